@@ -1,0 +1,43 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+if SHARED.is_dir():
+    os.environ.setdefault("NLTK_DATA", str(SHARED / "data" / "nltk_data"))
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real corpora and gold data beside the checkout."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the real corpora in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def sotu():
+    import wordcat_lab as wl
+
+    return wl.load_corpus()
+
+
+@pytest.fixture(scope="session")
+def brown(shared):
+    from nltk.corpus import brown
+
+    import wordcat_lab as wl
+
+    return wl.Corpus.from_sentences([[token.lower() for token in s] for s in brown.sents()])

@@ -1,0 +1,1 @@
+"""Wordcat Lab."""

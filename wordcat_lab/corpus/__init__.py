@@ -1,0 +1,1 @@
+"""Texts, tokens, and the Corpus that holds them."""
