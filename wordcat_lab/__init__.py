@@ -1,1 +1,40 @@
-"""Wordcat Lab."""
+"""Wordcat Lab finds word categories in raw text, and shows the evidence for each.
+
+>>> import wordcat_lab as wl
+>>> corpus = wl.load_corpus()
+>>> found = wl.symmetric_categories(corpus, **wl.suggest_thresholds(corpus))
+>>> tree = wl.bigram_hierarchy(corpus)
+
+Every name is imported on first use, so that starting stays quick.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Public name → the module that defines it.
+_HOMES = {
+    "Cache": "cache",
+    "Corpus": "corpus.corpus",
+    "CorpusWarning": "corpus.inventory",
+    "load_corpus": "corpus.load",
+    "Result": "results",
+    "load_result": "saving",
+    "set_threads": "parallel",
+}
+_PACKAGES = ("bigrams", "evaluation", "export", "patterns", "plots", "widgets")
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, *_PACKAGES, "__version__"]

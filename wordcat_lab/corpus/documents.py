@@ -28,7 +28,9 @@ class Reading:
 
     documents: list[Document]
     skipped: list[tuple[str, str]] = field(default_factory=list)  # file, the cause and the fix
-    guessed: list[tuple[str, str, str]] = field(default_factory=list)  # file, encoding, sample words
+    guessed: list[tuple[str, str, str]] = field(
+        default_factory=list
+    )  # file, encoding, sample words
 
 
 class Batch(Protocol):

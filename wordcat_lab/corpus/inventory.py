@@ -1,0 +1,113 @@
+"""The table of documents, and the warnings that a load ends with."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wordcat_lab.corpus.digests import continued
+
+_NAMED = 10  # files that one warning names before it points to the table
+# Scripts written without spaces, and a mean word length that segmented text never reaches.
+_UNSPACED = {r"[\p{Han}\p{Hiragana}\p{Katakana}]": 4, r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]": 12}
+
+
+class CorpusWarning(UserWarning):
+    """Something about a load that deserves a look."""
+
+
+def document_table(notes: Sequence[dict[str, Any]]) -> tuple[pd.DataFrame, np.ndarray]:
+    """A row a document, pieces joined, and each document's length in tokens."""
+
+    def column(name: str, dtype: Any) -> np.ndarray:
+        return np.array([value for note in notes for value in note[name]], dtype)
+
+    continues, hashes = column("continues", bool), column("hash", np.uint64)
+    lengths, first = column("tokens", np.int64), np.flatnonzero(~continues)
+    owner = first[np.cumsum(~continues) - 1]
+    for piece in np.flatnonzero(continues):
+        whole = int(hashes[owner[piece]])
+        hashes[owner[piece]] = continued(whole, int(hashes[piece]), int(lengths[piece]))
+    table = pd.DataFrame(
+        {
+            "name": pd.array(column("name", object)[first], "str"),
+            "words": np.add.reduceat(column("words", np.int64), first),
+            "encoding": pd.array(column("encoding", object)[first], "str"),
+        }
+    )
+    original = table["name"].groupby(hashes[first]).transform("first")
+    repeated = pd.Series(hashes[first]).duplicated() & (table["words"] > 0)
+    if repeated.any():
+        table["duplicate_of"] = original.where(repeated)
+    for name in dict.fromkeys(name for note in notes for name in note["metadata"]):
+        values = [v for n in notes for v in n["metadata"].get(name, [None] * len(n["name"]))]
+        table[name] = _typed(np.array(values, object)[first])
+    return table, np.add.reduceat(lengths, first)
+
+
+def _typed(values: np.ndarray) -> pd.Series:
+    """A column of one type: numbers or truth values if all are, or else text."""
+    kind = pd.api.types.infer_dtype(values, skipna=True)
+    if kind in ("integer", "boolean") and pd.isna(values).any():
+        return pd.Series(values, dtype="Int64" if kind == "integer" else "boolean")
+    dtypes = {"integer": int, "boolean": bool, "floating": float, "mixed-integer-float": float}
+    return pd.Series(values, dtype=dtypes.get(kind, "str"))
+
+
+def listing(items: Sequence[str], separator: str = "; ") -> str:
+    more = f"{separator}and {len(items) - _NAMED:,} more" if len(items) > _NAMED else ""
+    return separator.join(items[:_NAMED]) + more
+
+
+def skipped_listing(skipped: Sequence[Sequence[str]]) -> str:
+    return listing([why if name in why else f"{name}: {why}" for name, why in skipped], " | ")
+
+
+def warn_of_files(notes: Sequence[dict[str, Any]], documents: pd.DataFrame) -> None:
+    """One warning for each kind of thing to check, however many files it concerns."""
+    if skipped := [item for note in notes for item in note["skipped"]]:
+        _warn(
+            f"{len(skipped):,} file(s) could not be read and are left out; corpus.skipped lists "
+            f"them. {skipped_listing(skipped)}"
+        )
+    if guessed := {name: rest for note in notes for name, *rest in note["guessed"]}:
+        files = [f"{name} as {code} ({sample})" for name, (code, sample) in guessed.items()]
+        _warn(
+            f"{len(files):,} file(s) are not in Unicode, so their encoding is a guess. Check these "
+            f"words, and pass encoding= if they look wrong: {listing(files)}. "
+            "corpus.documents shows every file's encoding."
+        )
+    if "duplicate_of" in documents:
+        copies = documents.dropna(subset="duplicate_of")
+        pairs = (copies["name"] + " = " + copies["duplicate_of"]).tolist()
+        _warn(
+            f"{len(pairs):,} document(s) are duplicates, and count twice: {listing(pairs)}. To drop "
+            'them, use corpus.select(corpus.documents["duplicate_of"].isna()).'
+        )
+    if empty := documents["name"][
+        (documents["words"] == 0) & documents["encoding"].notna()
+    ].tolist():
+        _warn(f"{len(empty):,} document(s) have no words: {listing(empty)}.")
+
+
+def warn_if_unsegmented(words: pa.Array, counts: np.ndarray) -> None:
+    """Whole clauses taken for words would still give plausible tables, so say it aloud."""
+    step = max(1, len(words) // 20_000)
+    words, counts = words[::step], counts[::step]
+    letters = pc.utf8_length(words).to_numpy() * counts
+    for script, longest in _UNSPACED.items():
+        inside = pc.match_substring_regex(words, script).to_numpy(zero_copy_only=False)
+        if letters[inside].sum() > max(letters.sum() / 5, longest * counts[inside].sum()):
+            _warn(
+                "The text seems not to be split into words: its script is written without spaces. "
+                "Pass a function that splits it as tokenizer=, such as jieba.lcut for Chinese."
+            )
+            return
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, CorpusWarning, stacklevel=5)

@@ -1,0 +1,59 @@
+"""Token ids in runs of whole sentences, in memory or in files named after their checksum."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from xxhash import xxh3_128_hexdigest
+
+from wordcat_lab.files import replacing
+
+TOKEN = np.dtype("<i4")
+
+
+def put(folder: Path, data: memoryview | bytes, *, durable: bool = True) -> Path:
+    """Store bytes under their checksum."""
+    path = folder / xxh3_128_hexdigest(data)
+    with replacing(path, durable=durable) as draft:
+        draft.write_bytes(data)
+    return path
+
+
+def get(path: Path) -> bytes:
+    """Read what `put` stored, and check that it is whole."""
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise damaged(path, "is missing") from None
+    if xxh3_128_hexdigest(data) != path.name:
+        raise damaged(path, "does not match its checksum")
+    return data
+
+
+def damaged(path: Path, fault: str) -> ValueError:
+    return ValueError(
+        f"The corpus in {path.parent.parent} is damaged, was replaced, or is not on storage that "
+        f"this machine shares: {path.parent.name}/{path.name} {fault}. "
+        "Restore it from a copy, or build it again from the texts."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Shard:
+    """Whole sentences as token ids, each followed by id 0."""
+
+    source: np.ndarray | Path
+    length: int
+    n_words: int
+
+    def tokens(self) -> np.ndarray:
+        """The ids, read-only. A file is read anew each time, so memory stays bounded."""
+        if isinstance(self.source, Path):
+            return np.frombuffer(get(self.source), TOKEN)
+        tokens = self.source.view()
+        tokens.flags.writeable = False
+        return tokens
+
+    def stored(self, folder: Path, *, durable: bool = True) -> "Shard":
+        path = put(folder, self.tokens().data, durable=durable)
+        return Shard(path, self.length, self.n_words)

@@ -1,0 +1,168 @@
+"""A corpus on disk: `corpus.json`, and under `data/` the files that it names by checksum.
+
+The data files are written first and `corpus.json` is replaced last, so at any moment the folder
+holds the whole earlier corpus or the whole new one.
+"""
+
+import json
+import re
+import shutil
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from wordcat_lab.corpus import shards
+from wordcat_lab.corpus.build import DATA, PARTS
+from wordcat_lab.corpus.corpus import Corpus
+from wordcat_lab.corpus.inventory import CorpusWarning
+from wordcat_lab.files import replacing
+
+MANIFEST, FORMAT, VERSION = "corpus.json", "wordcat-corpus", 1
+MARKER = ".wordcat-corpus"  # says that the folder is ours even before it is complete
+_OURS = re.compile(r"[0-9a-f]{32}|\.draft-[0-9a-f]+")
+
+
+def is_store(folder: Path) -> bool:
+    """Whether a folder holds a saved corpus, complete or not."""
+    if (folder / MARKER).exists():
+        return True
+    data = folder / DATA  # copying tools may leave hidden files behind
+    return (
+        (folder / MANIFEST).is_file()
+        and data.is_dir()
+        and any(_OURS.fullmatch(file.name) for file in data.iterdir())
+    )
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[Path]:
+    """Claim a folder that is new, empty or a saved corpus, for this process alone."""
+    from filelock import FileLock, Timeout
+
+    folder = folder.expanduser().resolve()
+    if folder.is_file() or (folder.is_dir() and any(folder.iterdir()) and not is_store(folder)):
+        raise ValueError(
+            f"{folder} already exists and is not a saved corpus. Give a new or empty folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / MARKER).touch()
+    try:
+        with FileLock(folder / ".lock", timeout=0):
+            yield folder
+    except Timeout:
+        raise ValueError(f"Another process is writing {folder}. Wait for it to end.") from None
+
+
+def save(corpus: Corpus, folder: Path) -> None:
+    with writing(folder) as claimed:
+        commit(corpus, claimed)
+
+
+def commit(corpus: Corpus, folder: Path) -> None:
+    """Write what is not yet in the folder, switch to it, and clear away what is left over."""
+    data = folder / DATA
+    stored = [
+        shard
+        if isinstance(shard.source, Path) and shard.source.parent == data
+        else shard.stored(data)
+        for shard in corpus.shards
+    ]
+    tables = {
+        "vocabulary": pa.table({"type": corpus.types, "count": corpus.counts}),
+        "documents": pa.Table.from_pandas(corpus.document_table, preserve_index=False),
+        "document_lengths": pa.table({"tokens": corpus.document_lengths}),
+    }
+    files = {name: shards.put(data, _serialize(table)).name for name, table in tables.items()}
+    entries = [(Path(str(s.source)).name, int(s.length), int(s.n_words)) for s in stored]
+    manifest = {
+        "format": FORMAT,
+        "version": VERSION,
+        "name": corpus.name,
+        "fingerprint": corpus.fingerprint,
+        "n_types": corpus.n_types,
+        "options": corpus.options,
+        "stop_words": corpus.stop_words,
+        "numerals": corpus.numerals,
+        "skipped": corpus.skipped_files,
+        "tables": files,
+        "shards": entries,
+    }
+    with replacing(folder / MANIFEST) as draft:
+        draft.write_text(json.dumps(manifest), encoding="ascii")
+    needed = {*files.values(), *(entry[0] for entry in entries)}
+    for file in data.iterdir():
+        if file.name not in needed and _OURS.fullmatch(file.name):
+            file.unlink()
+    shutil.rmtree(folder / PARTS, ignore_errors=True)
+
+
+def open_corpus(folder: Path) -> Corpus:
+    folder = folder.resolve()
+    if not (folder / MANIFEST).exists():
+        raise ValueError(
+            f"The corpus in {folder} is unfinished. Repeat the command that was writing it: "
+            "indexing resumes where it stopped."
+        )
+    if (folder / PARTS).exists():
+        message = f"Indexing into {folder} is unfinished, so this is the corpus from before it."
+        warnings.warn(message, CorpusWarning, stacklevel=4)
+    try:
+        return _from_manifest(json.loads((folder / MANIFEST).read_bytes()), folder)
+    except (json.JSONDecodeError, UnicodeError, KeyError, TypeError) as error:
+        raise _bad_manifest(folder) from error
+
+
+def _from_manifest(manifest: dict, folder: Path) -> Corpus:
+    if manifest["version"] > VERSION:
+        raise ValueError(
+            f"{folder} has format version {manifest['version']}, from a newer Wordcat Lab. "
+            "Upgrade to open it."
+        )
+    data = folder / DATA
+    tables = {
+        name: pa.ipc.open_stream(shards.get(data / file)).read_all()
+        for name, file in manifest["tables"].items()
+    }
+    stored = []
+    for name, length, n_words in manifest["shards"]:
+        if not (file := data / name).is_file():
+            raise shards.damaged(file, "is missing")
+        if file.stat().st_size != length * shards.TOKEN.itemsize:
+            raise shards.damaged(file, "has the wrong size")
+        stored.append(shards.Shard(file, length, n_words))
+    documents: pd.DataFrame = tables["documents"].to_pandas(use_threads=False)
+    corpus = Corpus(
+        name=manifest["name"],
+        types=tables["vocabulary"]["type"].chunk(0),
+        counts=tables["vocabulary"]["count"].to_numpy(),
+        n_types=manifest["n_types"],
+        shards=tuple(stored),
+        document_table=documents,
+        document_lengths=tables["document_lengths"]["tokens"].to_numpy(),
+        options=manifest["options"],
+        stop_words=tuple(manifest["stop_words"]),
+        numerals=manifest["numerals"],
+        skipped_files=tuple((file, why) for file, why in manifest["skipped"]),
+        known_fingerprint=manifest["fingerprint"],
+    )
+    sizes = sum(shard.length for shard in stored), sum(shard.n_words for shard in stored)
+    if sizes != (corpus.counts.sum(), corpus.n_words):
+        raise _bad_manifest(folder)
+    return corpus
+
+
+def _bad_manifest(folder: Path) -> ValueError:
+    return ValueError(
+        f"{folder / MANIFEST} is damaged. Restore it from a copy, or build the corpus again."
+    )
+
+
+def _serialize(table: pa.Table) -> memoryview:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return memoryview(sink.getvalue())
