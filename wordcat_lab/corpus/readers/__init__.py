@@ -1,0 +1,1 @@
+"""Readers: from folders, archives and file formats to documents. `sources` batches them."""

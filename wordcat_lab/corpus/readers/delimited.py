@@ -1,0 +1,93 @@
+"""CSV and TSV, with whichever separator and quoting make the rows line up."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from wordcat_lab.corpus.documents import ReadOptions
+from wordcat_lab.corpus.readers.columns import is_wanted
+from wordcat_lab.corpus.readers.decoding import Text
+from wordcat_lab.corpus.readers.files import MAX_HELD, Found, Unreadable
+from wordcat_lab.corpus.readers.tables import SAMPLE_ROWS, TITLE_ROWS, row_documents
+
+SEPARATORS = "\t;,|"
+ONE_COLUMN = "\x1f"  # a separator that text does not have
+_QUOTINGS: list[dict[str, Any]] = [{}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE}]
+
+
+def read_delimited(text: Text, options: ReadOptions) -> Iterator[Found]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_HELD // 2))  # a cell may hold a novel
+    declared = re.match(r'"?sep=(.)"?(?![^\r\n])', text.head)
+    dialect = _dialect(text.head, declared[1] if declared else SEPARATORS, options.column)
+
+    def rows() -> Iterator[list[str]]:
+        reader = csv.reader(text.lines(), **dialect)
+        line = 0
+        try:
+            for row in reader:
+                yield [] if declared and not line else row
+                line = reader.line_num
+        except csv.Error as error:
+            raise Unreadable(
+                f"has a quotation mark out of place in the row at line {line + 1} ({error}); "
+                "close it or double it, or save the table as xlsx"
+            ) from error
+
+    return row_documents(text.name, rows(), options, lambda: text.encoding, dialect["delimiter"])
+
+
+def _dialect(head: str, separators: str, column: str | None) -> dict[str, Any]:
+    """csv.Sniffer is misled by title rows and by the commas of prose, so score each reading."""
+    best: tuple[float, dict[str, Any]] = (0.0, {"delimiter": ONE_COLUMN, "strict": True})
+    for separator, quoting in itertools.product(separators, _QUOTINGS):
+        if separator in head:
+            dialect = {"delimiter": separator, "skipinitialspace": True, "strict": True, **quoting}
+            rows, parsed = _sample(head, dialect)
+            score = _score(rows, column) + 0.25 * parsed
+            if quoting and not (parsed and _agreement(rows) == 1):
+                continue
+            if score > max(best[0], 0.25):
+                best = score, dialect
+    if not best[0] and not _sample(head, best[1])[1]:
+        return {"delimiter": ONE_COLUMN, "quoting": csv.QUOTE_NONE}
+    return best[1]
+
+
+def _sample(head: str, dialect: dict[str, Any]) -> tuple[list[list[str]], bool]:
+    """The first rows that have cells, and whether the quotes in the head all make sense."""
+    rows: list[list[str]] = []
+    reader = csv.reader(io.StringIO(head, newline=""), **dialect)
+    try:
+        rows.extend(itertools.islice((row for row in reader if "".join(row).strip()), SAMPLE_ROWS))
+        for _ in reader if '"' in head else ():
+            pass
+    except csv.Error as error:
+        return rows, len(head) > 1 << 20 and "end of data" in str(
+            error
+        )  # the head may end anywhere
+    return rows, True
+
+
+def _agreement(rows: list[list[str]]) -> float:
+    """The share of rows that are of the usual width, from the first that is."""
+    widths = [len(row) for row in rows]
+    counts = Counter(width for width in widths if width > 1)
+    if not counts:
+        return 0.0
+    usual = max(counts, key=lambda width: (counts[width], width))
+    return counts[usual] / (len(widths) - widths.index(usual))
+
+
+def _score(rows: list[list[str]], column: str | None) -> float:
+    """How much the rows look like a table of several columns, or 0 if they are not one."""
+    top = rows[:TITLE_ROWS]
+    if any(len(row) > 1 and any(is_wanted(cell, column) for cell in row) for row in top[:10]):
+        return 1 + _agreement(rows)
+    if any(len(row) == 1 and is_wanted(row[0], column) for row in top[:5]):
+        return 0.0
+    wide = sum(len(row) > 1 for row in rows)
+    return _agreement(rows) if wide >= min(len(rows) * 0.8, max(len(rows) - 3, 2)) else 0.0
