@@ -1,0 +1,1 @@
+"""Each paper's claims, tested on any corpus."""
