@@ -1,0 +1,95 @@
+"""What every plot shares. A plot starts with `canvas` and ends with `finish`."""
+
+import io
+from typing import Any
+
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from wordcat_lab.plots.fonts import choose_fonts
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
+ORANGE, SKY, INK, GREY, FAINT = "#E69F00", "#56B4E9", "#222222", "#8A8A8A", "#E4E4E4"
+PALETTE = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK)
+SCREEN_DPI, SHARPNESS = 96, 1.5
+
+_MATHEMATICAL = (ticker.LogFormatter, ticker.ScalarFormatter, ticker.LogitFormatter)
+
+
+class NotebookFigure(Figure):
+    """A Figure that a notebook shows as a cell's value, though pyplot has never heard of it."""
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        size = {"width": round(self.get_figwidth() * SCREEN_DPI)}
+        return {"image/png": png(self)}, {"image/png": size}
+
+
+def png(figure: Figure) -> bytes:
+    """The figure for a screen. Show it `SCREEN_DPI` pixels to the inch."""
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=SCREEN_DPI * SHARPNESS, metadata={"Software": None})
+    return buffer.getvalue()
+
+
+def new_figure(size: tuple[float, float] = (7, 4.2)) -> Figure:
+    """An empty figure, in inches. For several axes, call its `subplots` and `style` each."""
+    figure = NotebookFigure(figsize=size, layout="constrained", facecolor="white")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def canvas(ax: Axes | None, size: tuple[float, float] = (7, 4.2)) -> Axes:
+    """The axes to draw on: the caller's, or those of a new figure of this size."""
+    if ax is not None and not isinstance(ax, Axes):
+        raise ValueError(f"ax must be one matplotlib Axes or None, not a {type(ax).__name__}.")
+    return style(new_figure(size).add_subplot() if ax is None else ax)
+
+
+def style(ax: Axes) -> Axes:
+    ax.set_prop_cycle(color=PALETTE)
+    ax.spines[[side for side in ("top", "right") if side in ax.spines]].set_visible(False)
+    ax.tick_params(labelsize=9, color=GREY)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def colour(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def label(word: Any, most: int = 28) -> str:
+    """A word on one line, cut short if it would crowd out the plot."""
+    text = " ".join(str(word).split())
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def notice(ax: Axes, message: str) -> Figure:
+    """Finish a plot that has nothing to show, with the reason in its place."""
+    ax.set_axis_off()
+    ax.text(0.5, 0.5, message, ha="center", va="center", wrap=True, transform=ax.transAxes)
+    ax.texts[-1].set_text(message.replace("$", "＄"))  # wrapping measures "$x$" as mathematics
+    return finish(ax)
+
+
+def finish(drawn: Axes | Figure) -> Figure:
+    """Make every label plain text, in a font that has its letters, and return the figure.
+
+    Call it last, or before measuring any text and again at the end.
+    """
+    numbers: set[Text] = set()
+    for ax in drawn.axes if isinstance(drawn, Figure) else [drawn]:
+        for axis in (ax.xaxis, ax.yaxis):
+            ticks = axis.get_ticklabels(which="both")  # asking for them creates them
+            if isinstance(axis.get_major_formatter(), _MATHEMATICAL):
+                numbers.update([*ticks, axis.offsetText])
+    texts = [text for text in drawn.findobj(Text) if text not in numbers]
+    for text in texts:
+        text.set(parse_math=False, usetex=False)
+    choose_fonts(texts)
+    figure = drawn.get_figure(root=True)
+    assert figure is not None
+    return figure
