@@ -16,6 +16,7 @@ __version__ = "0.1.0"
 # Public name → the module that defines it.
 _HOMES = {
     "Cache": "cache",
+    "catalogue": "corpus.catalogue",
     "Corpus": "corpus.corpus",
     "CorpusWarning": "corpus.inventory",
     "load_corpus": "corpus.load",
