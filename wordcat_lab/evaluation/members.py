@@ -1,0 +1,62 @@
+"""The categories to score, from a result, a table, or lists of words."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from wordcat_lab import checks
+
+
+class NothingToScore(ValueError):
+    """No category has words that the gold can judge."""
+
+
+def member_table(result: Any, level: int | None = None) -> pd.DataFrame:
+    """A row a member (category, word), each once. `level` picks a level of a hierarchy."""
+    if level is not None:
+        levels = levels_of(result)
+        column = levels[checks.choice("level", level, levels.columns.tolist())]
+        column = column.sort_values(kind="stable")
+        return pd.DataFrame({"category": column.to_numpy(), "word": column.index})
+    table = getattr(result, "categories", result)
+    if not isinstance(table, pd.DataFrame):
+        table = _listed(table)
+    if not {"category", "word"} <= set(table.columns):
+        raise ValueError(
+            "A table of categories needs the columns 'category' and 'word', but this one has: "
+            f"{', '.join(map(repr, table.columns))}."
+        )
+    table = table[["category", "word"]]
+    if table.isna().any(axis=None):
+        raise ValueError(
+            "The table of categories has empty cells. pandas reads the words 'null' and 'nan' as "
+            "missing unless it is given keep_default_na=False."
+        )
+    if table.empty:
+        raise NothingToScore(
+            f"There are no categories to score. {getattr(result, 'explanation', '')}".strip()
+        )
+    return table.astype({"word": "str"}).drop_duplicates(ignore_index=True)
+
+
+def levels_of(tree: Any) -> pd.DataFrame:
+    """By word, its cluster at each level of a hierarchy."""
+    levels = getattr(tree, "levels", None)
+    if not isinstance(levels, pd.DataFrame):
+        raise ValueError(
+            f"Only a result of bigram_hierarchy has levels, and this is a {type(tree).__name__}."
+        )
+    return levels
+
+
+def _listed(groups: Any) -> pd.DataFrame:
+    listed = isinstance(groups, Iterable) and not isinstance(groups, str)
+    named = groups if isinstance(groups, Mapping) else dict(enumerate(groups, 1)) if listed else {}
+    if not listed or any(isinstance(words, str) for words in named.values()):
+        raise ValueError(
+            "Expected a result, a DataFrame of category and word, or lists of words such as "
+            f"[['army', 'navy'], ['may', 'june']], not this {type(groups).__name__}."
+        )
+    rows = [(name, w) for name, words in named.items() for w in checks.strings("a category", words)]
+    return pd.DataFrame(rows, columns=["category", "word"])
