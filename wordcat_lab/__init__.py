@@ -15,6 +15,7 @@ __version__ = "0.1.0"
 
 # Public name → the module that defines it.
 _HOMES = {
+    "bigram_hierarchy": "bigrams.hierarchy",
     "Cache": "cache",
     "catalogue": "corpus.catalogue",
     "Corpus": "corpus.corpus",

@@ -1,0 +1,248 @@
+"""The result of bigram clustering: a tree of words, and the evidence for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from wordcat_lab import checks
+from wordcat_lab.bigrams.contexts import shared_contexts
+from wordcat_lab.bigrams.level import cluster_index
+from wordcat_lab.bigrams.matrix import distances
+from wordcat_lab.bigrams.metrics import METRICS, metric_name
+from wordcat_lab.bigrams.vectors import Vectors
+from wordcat_lab.corpus.corpus import unknown_word
+from wordcat_lab.corpus.tokens import normalize
+from wordcat_lab.results import Result
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BigramHierarchy(Result):
+    """Words in clusters, and those in clusters, up to one root. `categories` is level 1.
+
+    A level's *elements* are the words at level 1, and above it the clusters of the level below.
+    Each level numbers its clusters from 1, in the order of their most frequent words.
+    """
+
+    function = "bigram_hierarchy"
+
+    levels: pd.DataFrame  # by word, most frequent first: its cluster at level 1, 2, …
+    frequencies: pd.Series  # by word, in that order
+    contexts: list[str]  # the vectors' dimensions
+    bigram_counts: pd.DataFrame  # `vectors` as a list: side, word, context (positions), count
+    in_centroid: np.ndarray  # for each element, level after level
+    membership_values: np.ndarray  # each level's elements × clusters, flattened, end to end
+    nearest_words: np.ndarray  # a row a word: the positions of its first neighbours
+    nearest_distances: np.ndarray  # and how far they are
+
+    @property
+    def depth(self) -> int:
+        """The number of levels. The last has one cluster."""
+        return self.levels.shape[1]
+
+    @property
+    def call(self) -> str:
+        metric = self.parameters["metric"]
+        return (
+            super().call.replace(repr(metric), metric_name(metric))
+            if callable(metric)
+            else super().call
+        )
+
+    def at_level(self, level: int) -> pd.DataFrame:
+        """The clusters of one level, in the form of `categories`: category, word."""
+        return level_categories(self.levels[self._level(level)])
+
+    def cluster_of(self, word: str, level: int = 1) -> list[str]:
+        """The words in a word's cluster, most frequent first. `levels` has its number."""
+        clusters = self.levels[self._level(level)]
+        return clusters.index[clusters == clusters.iloc[self._position(word)]].tolist()
+
+    @cached_property
+    def centroids(self) -> pd.DataFrame:
+        """A row for each cluster: level, cluster, size (in words), first, second.
+
+        `first` and `second` are its centroid: two words, or above level 1 two clusters, which go
+        by their most frequent words. In a greedy tree they are the two that began the cluster.
+        """
+        tables = []
+        for level in self.levels.columns:
+            heads, parents, in_centroid = self._elements(level)
+            pairs = heads[in_centroid][parents[in_centroid].argsort(kind="stable")]
+            sizes = np.bincount(self.levels[level])[1:]
+            first, second = self.levels.index[pairs[::2]], self.levels.index[pairs[1::2]]
+            numbers = {"level": level, "cluster": cluster_index(len(sizes)), "size": sizes}
+            tables.append(pd.DataFrame({**numbers, "first": first, "second": second}))
+        return pd.concat(tables, ignore_index=True)
+
+    def memberships(self, level: int = 1) -> pd.DataFrame:
+        """How much each element (a row) belongs to each cluster (a column). A row sums to 1."""
+        level, counts = self._level(level), self._counts
+        start = int(counts[: level - 1] @ counts[1:level])
+        rows, columns = counts[level - 1 : level + 1]
+        values = self.membership_values[start : start + rows * columns].reshape(rows, columns)
+        index = self.levels.index if level == 1 else cluster_index(rows).rename("element")
+        return pd.DataFrame(values, index, cluster_index(columns), copy=True)
+
+    def members(self, cluster: int | str, level: int = 1) -> pd.DataFrame:
+        """The elements of a cluster, which is given by its number or by a word.
+
+        The columns are `word` (above level 1, the element's most frequent), `size` in words,
+        `count` in tokens, `membership`, and `centroid`: whether it is one of those two.
+        """
+        level, cluster = self._cluster(cluster, level)
+        heads, parents, in_centroid = self._elements(level)
+        below = self.levels[level - 1] if level > 1 else np.arange(len(heads))
+        counts = self.frequencies.groupby(np.asarray(below))
+        columns = {
+            "word": self.levels.index[heads],
+            "size": counts.size().to_numpy(),
+            "count": counts.sum().to_numpy(),
+            "membership": self.memberships(level)[cluster].to_numpy(),
+            "centroid": in_centroid,
+        }
+        return pd.DataFrame(columns)[parents == cluster].reset_index(drop=True)
+
+    def neighbours(self, word: str, n: int = 10) -> pd.DataFrame:
+        """The `n` words nearest to a word: word, distance, cluster (at level 1)."""
+        n, at = checks.integer("n", n, least=1), self._position(word)
+        places, gaps = self.nearest_words[at, :n], self.nearest_distances[at, :n]
+        if len(places) < min(n, len(self.levels) - 1):
+            row = self.distances.iloc[at].to_numpy()
+            order = row.argsort(kind="stable")
+            places = order[order != at][:n]
+            gaps = row[places]
+        clusters = self.levels[1].to_numpy()[places]
+        return pd.DataFrame(
+            {"word": self.levels.index[places], "distance": gaps, "cluster": clusters}
+        )
+
+    def shared_contexts(self, cluster: int | str, level: int = 1, n: int = 10) -> pd.DataFrame:
+        """The `n` contexts that best mark a cluster, which is given by its number or by a word.
+
+        The columns are `context` (such as `will _`), its `side` and `word`, how many `members`
+        have it (two at least), and their `count`. `share` is the part of a typical member's
+        bigrams on that side that it makes up, and `lift` how many times its part for all words
+        that is. The order is by share × log(1 + lift).
+        """
+        level, cluster = self._cluster(cluster, level)
+        members = np.flatnonzero(self.levels[level] == cluster)
+        return shared_contexts(self.vectors, members, checks.integer("n", n, least=1))
+
+    @cached_property
+    def linkage(self) -> np.ndarray:
+        """The tree as a SciPy linkage matrix, whose leaves are the rows of `levels`.
+
+        A merge's height is its level, since distances at different levels aren't comparable.
+        Within a cluster the centroid joins first, and then the others in their order.
+        """
+        rows: list[tuple[int, int, int, int]] = []
+        nodes = [(leaf, 1) for leaf in range(len(self.levels))]  # an element's node and size
+        for level in self.levels.columns:
+            _, parents, in_centroid = self._elements(level)
+            grown: dict[int, tuple[int, int]] = {}
+            for element in np.lexsort((~in_centroid, parents)):
+                node, size = nodes[element]
+                if (so_far := grown.get(parents[element])) is not None:
+                    rows.append((so_far[0], node, level, size := size + so_far[1]))
+                    node = len(self.levels) + len(rows) - 1
+                grown[parents[element]] = node, size
+            nodes = list(grown.values())
+        return np.array(rows, float)
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        """The words' bigram counts, as `bigram_vectors` gives them."""
+        table, shape = self.bigram_counts, (len(self.levels), len(self.contexts))
+        parts = (table[table["side"] == side] for side in (0, 1))
+        sides = tuple(csr_array((p["count"], (p["word"], p["context"])), shape) for p in parts)
+        contexts = pd.Index(self.contexts, dtype="str", name="context")
+        return Vectors(self.levels.index, contexts, sides)
+
+    @cached_property
+    def distances(self) -> pd.DataFrame:
+        """The distance between every two words, computed on first use."""
+        metric = self.parameters["metric"]
+        if isinstance(metric, str) and metric not in METRICS:
+            raise ValueError(
+                f"A saved result can't hold its metric, {metric}, but only each word's "
+                f"{self.nearest_words.shape[1]} nearest neighbours. For more, call "
+                "wl.bigrams.distances(tree.vectors, metric=your_function)."
+            )
+        return distances(self.vectors, metric=metric)
+
+    @cached_property
+    def _counts(self) -> np.ndarray:
+        """The number of words, and then of clusters at each level."""
+        return np.array([len(self.levels), *self.levels.max()])
+
+    def _elements(self, level: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For a level's elements: their first words' positions, clusters and centroid flags."""
+        below = self.levels[level - 1] if level > 1 else np.arange(len(self.levels))
+        heads = np.unique(below, return_index=True)[1]
+        in_centroid = self.in_centroid[self._counts[: level - 1].sum() :][: len(heads)]
+        return heads, self.levels[level].to_numpy()[heads], in_centroid
+
+    def _level(self, level: Any) -> int:
+        return checks.integer("level", level, least=1, most=self.depth)
+
+    def _cluster(self, cluster: Any, level: Any) -> tuple[int, int]:
+        """A valid level, and the number of a cluster that is given by number or by word."""
+        level = self._level(level)
+        if isinstance(cluster, str):
+            cluster = self.levels[level].iloc[self._position(cluster)]
+        name = f"At level {level}, cluster"
+        return level, checks.integer(name, cluster, least=1, most=self._counts[level])
+
+    def _position(self, word: str) -> int:
+        return word_position(self, self.levels.index, word)
+
+    def _headline(self) -> str:
+        return (
+            f"Bigram hierarchy of {len(self.levels):,} words: {self._counts[1]:,} initial "
+            f"cluster{'s' * int(self._counts[1] > 1)}, depth {self.depth} "
+            f"({metric_name(self.parameters['metric'])}, {self.parameters['method']})"
+        )
+
+    def _details(self) -> list[tuple[str, str]]:
+        by_level = " → ".join(f"{count:,}" for count in self._counts[1:])
+        return [("clusters by level", by_level), *self._first_categories()]
+
+
+def word_position(result: Result, words: pd.Index, word: str) -> int:
+    """Where a word, as someone typed it, stands among a result's `words`."""
+    if not isinstance(word, str):
+        raise ValueError(f"A word must be a string, not {word!r}.")
+    typed = normalize(word.strip(), lowercase=result.source["options"]["lowercase"])
+    for spelling in (word, typed):
+        if spelling in words:
+            return words.get_loc(spelling)
+    fix, corpus = "", result.corpus
+    if corpus is not None and 0 < (found := corpus.find(word)) <= corpus.n_types:
+        rank = int(corpus.eligible[: found + 1].sum())
+        fix = (
+            f"It needs n_words={rank} or more." if corpus.eligible[found] else "It is a stop word."
+        )
+    raise unknown_word(
+        word, [] if fix else words.tolist(), f"the {len(words):,} clustered words", fix
+    )
+
+
+def level_categories(clusters: pd.Series) -> pd.DataFrame:
+    """Word → cluster as a table of category and word."""
+    ordered = clusters.sort_values(kind="stable")
+    return pd.DataFrame({"category": ordered.to_numpy(), "word": ordered.index})
+
+
+def stored_counts(vectors: Vectors) -> pd.DataFrame:
+    sides = [side.tocoo() for side in vectors.sides]
+    columns = {
+        "side": np.repeat(np.array([0, 1], np.int8), [side.nnz for side in sides]),
+        "word": np.concatenate([side.row for side in sides], dtype=np.int32),
+        "context": np.concatenate([side.col for side in sides], dtype=np.int32),
+        "count": np.concatenate([side.data for side in sides]),
+    }
+    return pd.DataFrame(columns, copy=False)
