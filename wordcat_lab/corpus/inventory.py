@@ -28,6 +28,7 @@ def document_table(notes: Sequence[dict[str, Any]]) -> tuple[pd.DataFrame, np.nd
 
     continues, hashes = column("continues", bool), column("hash", np.uint64)
     lengths, first = column("tokens", np.int64), np.flatnonzero(~continues)
+    last = np.append(first[1:], len(continues))[: len(first)] - 1  # ASCII may turn out to be more
     owner = first[np.cumsum(~continues) - 1]
     for piece in np.flatnonzero(continues):
         whole = int(hashes[owner[piece]])
@@ -36,7 +37,7 @@ def document_table(notes: Sequence[dict[str, Any]]) -> tuple[pd.DataFrame, np.nd
         {
             "name": pd.array(column("name", object)[first], "str"),
             "words": np.add.reduceat(column("words", np.int64), first),
-            "encoding": pd.array(column("encoding", object)[first], "str"),
+            "encoding": pd.array(column("encoding", object)[last], "str"),
         }
     )
     original = table["name"].groupby(hashes[first]).transform("first")
@@ -71,7 +72,7 @@ def warn_of_files(notes: Sequence[dict[str, Any]], documents: pd.DataFrame) -> N
     """One warning for each kind of thing to check, however many files it concerns."""
     if skipped := [item for note in notes for item in note["skipped"]]:
         _warn(
-            f"{len(skipped):,} file(s) could not be read and are left out; corpus.skipped lists "
+            f"{len(skipped):,} file(s) could not be read, or not in full; corpus.skipped lists "
             f"them. {skipped_listing(skipped)}"
         )
     if guessed := {name: rest for note in notes for name, *rest in note["guessed"]}:
@@ -85,8 +86,8 @@ def warn_of_files(notes: Sequence[dict[str, Any]], documents: pd.DataFrame) -> N
         copies = documents.dropna(subset="duplicate_of")
         pairs = (copies["name"] + " = " + copies["duplicate_of"]).tolist()
         _warn(
-            f"{len(pairs):,} document(s) are duplicates, and count twice: {listing(pairs)}. To drop "
-            'them, use corpus.select(corpus.documents["duplicate_of"].isna()).'
+            f"{len(pairs):,} document(s) are duplicates, and count twice: {listing(pairs)}. "
+            'To drop them, use corpus.select(corpus.documents["duplicate_of"].isna()).'
         )
     if empty := documents["name"][
         (documents["words"] == 0) & documents["encoding"].notna()

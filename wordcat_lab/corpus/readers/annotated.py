@@ -12,7 +12,8 @@ from wordcat_lab.corpus.readers.files import Found, Unreadable
 from wordcat_lab.corpus.readers.pieces import pieces, sentence_groups
 from wordcat_lab.corpus.scanner import FINAL_MARKS
 
-CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos")
+CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats")
+MAX_SENTENCE = 100_000  # lines
 _CONLLU_START = re.compile(r"(?:\s*#[^\r\n]*[\r\n])*+\s*1(?:-\d+)?(?:\t[^\t\r\n]+){9}(?![^\r\n])")
 _TAGGED = re.compile(r"[^\s/]+?[_/]([A-Za-z][A-Za-z0-9$*+:@-]{0,11}|[^\w\s/]{1,2}|-[A-Z]+-)")
 _FINAL_MARKS = frozenset(FINAL_MARKS)
@@ -23,12 +24,12 @@ def looks_like_conllu(head: str) -> bool:
 
 
 def looks_tagged(head: str) -> bool:
-    """Whether nearly every token ends in a tag: in capitals, or one of a few that recur."""
+    """Whether most tokens end in a tag: in capitals, or one of a few that recur."""
     if "_" not in head and "/" not in head:
         return False
     tokens = head.split()[:300]
     tags = [match[1] for match in map(_TAGGED.fullmatch, tokens) if match]
-    if len(tags) < max(2, 0.9 * len(tokens)):
+    if len(tags) < max(2, 0.6 * len(tokens)):
         return False
     capitals = sum(tag == tag.upper() for tag in tags) >= 0.9 * len(tags)
     return capitals or (len(tags) >= 20 and len(set(tags)) <= 0.6 * len(tags))
@@ -42,7 +43,7 @@ def conllu_sentences(text: Text) -> Iterator[tuple[dict[str, Any], list[dict[str
     for blank, group in itertools.groupby(enumerate(text.lines(), 1), lambda n: n[1].isspace()):
         if blank:
             continue
-        numbers, lines = zip(*itertools.islice(group, 1_000_000), strict=True)
+        numbers, lines = zip(*itertools.islice(group, MAX_SENTENCE + 1), strict=True)
         try:
             sentence = conllu.parse_token_and_metadata(
                 "\n".join(lines), fields=CONLLU_FIELDS, field_parsers=as_written
@@ -50,7 +51,7 @@ def conllu_sentences(text: Text) -> Iterator[tuple[dict[str, Any], list[dict[str
             valid = all(word["id"][:1].isdigit() and "form" in word for word in sentence)
         except conllu.exceptions.ParseException:
             valid = False
-        if not valid or next(group, None):
+        if not valid or len(lines) > MAX_SENTENCE:
             raise Unreadable(
                 f"is not CoNLL-U in the sentence at line {numbers[0]}: a word's line is its "
                 "number and then its columns, with tabs between, and a blank line ends a sentence"

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from wordcat_lab.corpus.documents import BATCH_BYTES
 from wordcat_lab.corpus.readers.files import File, Skipped, Unreadable, cause_of
+from wordcat_lab.corpus.store import MARKER
 
 MAX_RATIO = 200  # prose packs about 3 to 1, and tables and treebanks up to about 30 to 1
 FREE_BYTES = 128 << 20  # an archive may expand by this much more, whatever its ratio
@@ -132,7 +133,7 @@ def _decompressor(stream: IO[bytes], compression: str, earn: Callable[[int], obj
 
 def _decompressed(file: File, budget: _Budget) -> Iterator[File | Skipped]:
     compression = COMPRESSED_TARS.get(file.suffix, file.suffix)
-    stem = file.name.lower().rpartition(file.suffix)[0]
+    stem = file.name.rsplit(".", file.layers + 1)[0]
     suffix = ".tar" if file.suffix in COMPRESSED_TARS else suffix_of(stem)
     earn = budget.earn if file.on_disk else int
     with file.open() as packed, _decompressor(packed, compression, earn) as stream:
@@ -142,7 +143,7 @@ def _decompressed(file: File, budget: _Budget) -> Iterator[File | Skipped]:
         inner = _from_stream(file.name, suffix, metered, 0)
         if inner.stream and file.on_disk:
             _probe(file, compression)
-        yield inner
+        yield replace(inner, layers=file.layers + 1)
 
 
 def _probe(file: File, compression: str) -> None:
@@ -164,9 +165,18 @@ def _zip_members(file: File, budget: _Budget) -> Iterator[File | Skipped]:
         members = sorted(archive.infolist(), key=lambda member: member.filename)
         budget.earn(file.size if file.on_disk else 0)
         budget.spend(sum(member.file_size for member in members))
+        saved = tuple(m.filename.removesuffix(MARKER) for m in members if _is_marker(m.filename))
+        if saved:
+            yield Skipped(
+                file.name, "holds a saved corpus, which is not text; unpack it to load it"
+            )
         for member in members:
             name = _member_name(file, _zip_name(member))
-            if name is None or member.filename.endswith(("/", "\\")):
+            if (
+                name is None
+                or member.filename.startswith(saved)
+                or member.filename.endswith(("/", "\\"))
+            ):
                 continue
             if member.flag_bits & 1:
                 yield Skipped(name, "has a password; unpack the archive first")
@@ -180,6 +190,10 @@ def _zip_members(file: File, budget: _Budget) -> Iterator[File | Skipped]:
             else:
                 with archive.open(member) as inner:
                     yield _from_stream(name, suffix_of(name), inner, member.file_size)
+
+
+def _is_marker(name: str) -> bool:
+    return posixpath.basename(name) == MARKER
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

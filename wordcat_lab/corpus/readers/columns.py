@@ -6,37 +6,10 @@ from typing import Any
 
 from wordcat_lab.corpus.readers.files import Unreadable
 
-TEXT_NAMES = frozenset(
-    [
-        "text",
-        "texts",
-        "fulltext",
-        "rawtext",
-        "body",
-        "content",
-        "contents",
-        "comment",
-        "comments",
-        "sentence",
-        "sentences",
-        "paragraph",
-        "utterance",
-        "transcript",
-        "speech",
-        "review",
-        "reviewtext",
-        "message",
-        "post",
-        "tweet",
-        "response",
-        "texte",
-        "texto",
-        "testo",
-        "tekst",
-        "текст",
-        "文本",
-    ]
-)
+_USUAL_NAMES = """text texts fulltext rawtext body content contents comment comments sentence
+sentences paragraph utterance transcript speech review reviewtext message post tweet response texte
+texto testo tekst текст 文本"""
+TEXT_NAMES = frozenset(_USUAL_NAMES.split())
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -65,8 +38,11 @@ def as_text(value: Any) -> str:
     return "" if value is None or value != value else str(value)
 
 
-def text_column(sample: Sequence[Mapping[str, Any]], column: str | None) -> str:
-    """The column that the user named, or else the one that plainly holds the text."""
+def text_column(sample: Sequence[Mapping[str, Any]], column: str | None, partial: bool) -> str:
+    """The column that the user named, or else the one that plainly holds the text.
+
+    If the sample is `partial`, a column that is empty so far may yet be the text.
+    """
     names = list(dict.fromkeys(name for row in sample for name in row))
     listed = ", ".join(repr(name[:60]) for name in names[:40]) + ", …" * (len(names) > 40)
     if column is not None:
@@ -79,7 +55,9 @@ def text_column(sample: Sequence[Mapping[str, Any]], column: str | None) -> str:
     ranked = sorted((name for name in names if lengths[name]), key=lambda name: -lengths[name])
     if not ranked:
         raise Unreadable(f"has no words in the first rows of its columns: {listed}; try column=")
-    if plain := _plainly_text(ranked, lengths, names):
+    empty = partial and any(all(row.get(n) in (None, "") for row in sample) for n in names)
+    plain = _plainly_text(ranked, lengths, names)
+    if plain and not (empty and lengths[plain] < 4 and not is_wanted(plain, None)):
         return plain
     raise Unreadable(
         f"has no column that is plainly the text. Its columns are {listed}; choose one, as in "

@@ -3,6 +3,7 @@
 import codecs
 import io
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 
 import regex
@@ -10,6 +11,7 @@ import regex
 from wordcat_lab.corpus.readers.files import MAX_HELD, Guessed, Skipped, Unreadable
 
 STRAY_SHARE = 1e-4  # more undecodable bytes than this mean a wrong encoding, not a blemish
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _ACCENTED_WORD = regex.compile(r"\b[A-Za-z]{0,12}[^\x00-\x7f\s]+[^\s\p{P}]{0,12}")
 
 
@@ -23,23 +25,35 @@ def check_encoding(encoding: str) -> None:
         ) from None
 
 
-def detect(sample: bytes) -> str:
+def detect(block: bytes) -> str:
     """Python's name for the encoding of a file, or of a block of a large one."""
     import chardet
 
-    result = chardet.detect(sample, max_bytes=len(sample) + 1, exclude_encodings=["utf-7"])
+    # chardet weighs only the start of what it is given, so a long run of ASCII is left out.
+    first = _NOT_ASCII.search(block)
+    if first and first.start() > 4000:
+        block = block[:2000] + block[(first.start() - 2000) & ~3 :]
+    # Without prefer_superset, the curly quotes of Windows-1252 can come out as Latin-1's controls.
+    result = chardet.detect(
+        block, max_bytes=len(block) + 1, prefer_superset=True, exclude_encodings=["utf-7"]
+    )
     if result["encoding"] is None:
         raise Unreadable(
             f"is not text (it looks like {result['mime_type']}); if it is a document or an "
-            "archive, give it the extension of its format"
+            "archive, give it the extension of its format, or else pass encoding="
         )
     return codecs.lookup(result["encoding"]).name
+
+
+def _is_ascii(block: bytes) -> bool:
+    """UTF-16 and ISO-2022 can also keep to seven bits, but they start with controls."""
+    return block.isascii() and b"\0" not in block[:1000] and b"\x1b$" not in block[:1000]
 
 
 class Text:
     """A file's text, to be iterated over once, in chunks. `head` is the first chunk.
 
-    A large file that starts in ASCII has its encoding named by the first block that is not.
+    chardet is asked once, about the first block that is not ASCII. A small file is one block.
     """
 
     def __init__(self, name: str, blocks: Iterable[bytes], encoding: str | None) -> None:
@@ -58,18 +72,24 @@ class Text:
 
     def lines(self) -> Iterator[str]:
         """The lines with their ends, which are CR, LF or CRLF and nothing else."""
-        rest = ""
-        for chunk in self:
-            lines = io.StringIO(rest + chunk, newline="").readlines()
-            rest = lines.pop() if lines else ""
-            if len(rest) > MAX_HELD // 2:
+        held: list[str] = []  # the last line so far, which the next chunk may continue
+        for chunk in filter(None, self):
+            lines = io.StringIO(chunk, newline="").readlines()
+            if held and held[-1].endswith(("\n", "\r")) and held[-1][-1] + lines[0] != "\r\n":
+                yield "".join(held)
+                held = []
+            held.append(lines[0])
+            if len(lines) > 1:
+                yield "".join(held)
+                yield from lines[1:-1]
+                held = [lines[-1]]
+            if sum(map(len, held)) > MAX_HELD // 2:
                 raise Unreadable(
                     f"has a line over the limit of {MAX_HELD >> 21} MB for its format; "
                     'if it is plain text, pass format="text"'
                 )
-            yield from lines
-        if rest:
-            yield rest
+        if held:
+            yield "".join(held)
 
     def whole(self, limit: int, advice: str) -> str:
         """All the text, for a format that cannot be streamed."""
@@ -83,7 +103,7 @@ class Text:
 
     def notes(self) -> Iterator[Guessed | Skipped]:
         """What the user should hear, once the text has been read."""
-        if self._guessed:
+        if self._sample:
             yield Guessed(self.name, self.encoding, self._sample)
         if self._strays:
             cause = f"has {self._strays:,} stray bytes that are not {self.encoding}"
@@ -97,7 +117,7 @@ class Text:
         decoder = codecs.getincrementaldecoder(self.encoding)()
         size = 0
         for block in blocks:
-            if not self._given and self.encoding == "ascii" and not (size and block.isascii()):
+            if not self._given and self.encoding == "ascii" and not _is_ascii(block):
                 self.encoding = detect(block)
                 decoder = codecs.getincrementaldecoder(self.encoding)()
             size += len(block)

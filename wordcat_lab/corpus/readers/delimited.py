@@ -19,6 +19,14 @@ ONE_COLUMN = "\x1f"  # a separator that text does not have
 _QUOTINGS: list[dict[str, Any]] = [{}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE}]
 
 
+def looks_like_table(head: str) -> bool:
+    """Whether a text starts as spreadsheets save "Text": tabs, under a header that names text."""
+    rows = [line.split("\t") for line in head.splitlines()[:2]]
+    if len(rows) < 2 or not 1 < len(rows[0]) == len(rows[1]):
+        return False
+    return any(is_wanted(name, None) for name in rows[0])
+
+
 def read_delimited(text: Text, options: ReadOptions) -> Iterator[Found]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_HELD // 2))  # a cell may hold a novel
     declared = re.match(r'"?sep=(.)"?(?![^\r\n])', text.head)
@@ -66,9 +74,8 @@ def _sample(head: str, dialect: dict[str, Any]) -> tuple[list[list[str]], bool]:
         for _ in reader if '"' in head else ():
             pass
     except csv.Error as error:
-        return rows, len(head) > 1 << 20 and "end of data" in str(
-            error
-        )  # the head may end anywhere
+        # The head of a large file may end anywhere.
+        return rows, len(head) > 1 << 20 and "end of data" in str(error)
     return rows, True
 
 

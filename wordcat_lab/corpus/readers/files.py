@@ -42,7 +42,8 @@ class File:
     """A file on disk (`path`), in a zip on disk (`member` too), in memory or in an open stream.
 
     All but the last can be pickled and read later. A `stream` must be read before the walk that
-    found it goes on. `suffix` is in lower case and leaves out any compression.
+    found it goes on. `suffix` is in lower case and leaves out any compression, and `layers`
+    counts the extensions so left out.
     """
 
     name: str
@@ -53,6 +54,11 @@ class File:
     member: zipfile.ZipInfo | None = None
     data: bytes | None = None
     stream: IO[bytes] | None = None
+    layers: int = 0
+
+    @property
+    def folder(self) -> str:
+        return self.name.rpartition("/")[0]
 
     @property
     def on_disk(self) -> bool:
@@ -139,7 +145,7 @@ class Tally:
         self.count = 0
         self.first: list[str] = []
 
-    def add(self, number: int) -> None:
+    def add(self, number: object) -> None:
         self.count += 1
         if self.count <= 5:
             self.first.append(str(number))

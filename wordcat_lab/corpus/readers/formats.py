@@ -2,10 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TypeAlias
 
 from wordcat_lab.corpus.documents import BATCH_BYTES, Document, ReadOptions
-from wordcat_lab.corpus.readers import annotated, delimited, markup, office, plain, records, sheets
+from wordcat_lab.corpus.readers import (
+    annotated,
+    delimited,
+    markup,
+    office,
+    plain,
+    records,
+    sheets,
+    tei,
+)
 from wordcat_lab.corpus.readers.decoding import Text
 from wordcat_lab.corpus.readers.files import File, Found, Skipped, Unreadable, cause_of
 
@@ -15,7 +25,7 @@ TEXT_READERS: dict[str, Callable[[Text, ReadOptions], Iterator[Found]]] = {
     "text": plain.read_text,
     "markdown": markup.read_markdown,
     "html": markup.read_html,
-    "xml": markup.read_xml,
+    "xml": tei.read_xml,
     "csv": delimited.read_delimited,
     "json": records.read_json,
     "jsonl": records.read_json_lines,
@@ -31,6 +41,7 @@ BINARY_READERS: dict[str, Callable[[File, ReadOptions], Iterator[Found]]] = {
 # An extension, which format= also takes, and its format.
 FORMATS = {name: name for name in [*TEXT_READERS, *BINARY_READERS]} | {
     **{"txt": "text", "md": "markdown", "htm": "html", "xhtml": "html", "tei": "xml"},
+    **{"conll": "conllu", "conllx": "conllu", "mdown": "markdown"},
     **{"tsv": "csv", "ndjson": "jsonl", "docm": "docx", "xlsm": "xlsx", "pq": "parquet"},
 }
 _NOT_READ = {
@@ -42,12 +53,17 @@ _NOT_READ = {
         "css js py pyc ipynb svg log ini yaml yml toml dtd xsd xsl rng bak tmp": (
             'if it is text, load it by itself with format="text"'
         ),
+        "srt vtt eml mbox bib cha textgrid vrt rst": (
+            'its markup would count as words. Take the text out, or pass format="text"'
+        ),
         "png jpg jpeg gif tif tiff webp bmp ico mp3 mp4 wav mov": "it is not text",
     }.items()
     for extension in extensions.split()
 }
 _OPENINGS = {
-    "html": re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])", re.IGNORECASE),
+    "html": re.compile(
+        r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>]|doc id=)", re.IGNORECASE
+    ),
     "xml": re.compile(r"\s*<(?:\?xml\s|TEI[\s>])"),
     "jsonl": re.compile(r'\s*\{"[^"\r\n]+": ?["\d\[{ntf]'),
 }
@@ -61,9 +77,12 @@ def named_format(file: File, options: ReadOptions) -> str | None:
 def read_file(file: File, options: ReadOptions) -> Iterator[Item]:
     """A file's documents and notes. A file that gives no document gives the reason."""
     kind = named_format(file, options)
+    folder = file.folder
     started = explained = False
     try:
         for item in _read(file, kind, options):
+            if folder and isinstance(item, Document):
+                item = replace(item, metadata={"folder": folder, **item.metadata})
             started = started or isinstance(item, Document | plain.RangeBatch)
             explained = explained or isinstance(item, Skipped)
             yield item
@@ -101,8 +120,12 @@ def _format_of(head: str, kind: str) -> str:
     head = head[:5000]
     if head.startswith("{\\rtf"):
         raise Unreadable(f"is rich text (RTF), which is not read; {_NOT_READ['rtf']}")
+    if head.startswith("%PDF-"):
+        raise Unreadable("is not text but a PDF file; give it the extension .pdf")
     if annotated.looks_like_conllu(head):
         return "conllu"
+    if delimited.looks_like_table(head):
+        return "csv"
     opened = next((name for name, opening in _OPENINGS.items() if opening.match(head)), None)
     return opened or ("tagged" if annotated.looks_tagged(head) else "text")
 

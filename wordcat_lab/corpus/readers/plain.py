@@ -72,7 +72,9 @@ class RangeBatch:
                 "on; they were read as \ufffd and the rest was kept. Save it all as UTF-8"
             )
             skipped = [(name, cause)]
-        return Reading([Document(name, text, None, self.encoding, {}, self.start > 0)], skipped)
+        metadata = {"folder": self.file.folder} if self.file.folder else {}
+        document = Document(name, text, None, self.encoding, metadata, self.start > 0)
+        return Reading([document], skipped)
 
 
 def byte_ranges(file: File, text: Text, options: ReadOptions) -> list[RangeBatch]:

@@ -1,5 +1,6 @@
 """JSON and JSON Lines."""
 
+import itertools
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -9,6 +10,7 @@ from wordcat_lab.corpus.readers.columns import is_wanted
 from wordcat_lab.corpus.readers.decoding import Text
 from wordcat_lab.corpus.readers.files import MAX_HELD, Found, Tally, Unreadable
 from wordcat_lab.corpus.readers.tables import Record, record_documents
+from wordcat_lab.corpus.store import FORMAT
 
 MAX_JSON = MAX_HELD // 2
 MAX_NESTING = 50
@@ -54,6 +56,8 @@ def read_json(text: Text, options: ReadOptions) -> Iterator[Found]:
         raise _too_deep() from None
     except ValueError as error:
         raise Unreadable(f"is not valid JSON ({error}); mend it there") from error
+    if values and isinstance(values[0], dict) and values[0].get("format") == FORMAT:
+        raise Unreadable("is part of a saved corpus; load its folder, unpacked and by itself")
     items = _items(values[0] if len(values) == 1 else values, options.column, 0)
     return record_documents(text.name, flattened(items), options, lambda: text.encoding)
 
@@ -77,11 +81,15 @@ def _items(value: Any, column: str | None, depth: int) -> Iterable[tuple[Any, An
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = [*map(str, value["columns"])]
         return enumerate((dict(zip(names, row, strict=False)) for row in value["data"]), 1)
-    if any(is_wanted(key, column) and isinstance(cell, str) for key, cell in value.items()):
-        return [(1, value)]
     lists = [key for key, cell in value.items() if _is_records(cell)]
+    # A transcript has its text whole and again in segments; a thread has most of it in replies.
+    below = sum(_text_size(item, column) for key in lists for item in value[key])
+    if _text_size(value, column) > below / 2:
+        return [(1, value)]
     if lists:
-        return ((f"{key}.{n}", item) for key in lists for n, item in enumerate(value[key], 1))
+        own = {key: cell for key, cell in value.items() if key not in lists}
+        nested = ((f"{key}.{n}", item) for key in lists for n, item in enumerate(value[key], 1))
+        return itertools.chain([(1, own)] if _text_size(own, column) else [], nested)
     cells = list(value.values())
     if cells and all(isinstance(cell, list) and len(cell) == len(cells[0]) for cell in cells):
         return enumerate(
@@ -98,6 +106,13 @@ def _items(value: Any, column: str | None, depth: int) -> Iterable[tuple[Any, An
     if len(cells) > 30 or all(any(map(str.isdigit, key)) for key in value):  # texts by their ids
         return value.items()
     return [(1, value)]
+
+
+def _text_size(record: Any, column: str | None) -> int:
+    fields = record.items() if isinstance(record, dict) else ()
+    return sum(
+        len(cell) for key, cell in fields if isinstance(cell, str) and is_wanted(key, column)
+    )
 
 
 def _is_records(value: Any) -> bool:

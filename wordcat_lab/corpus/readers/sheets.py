@@ -1,6 +1,7 @@
 """Tables whose cells have types: xlsx, Parquet and pandas."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wordcat_lab.corpus.documents import BATCH_BYTES, Document, ReadOptions
+from wordcat_lab.corpus.documents import BATCH_BYTES, ReadOptions
 from wordcat_lab.corpus.readers.archives import check_office_file
 from wordcat_lab.corpus.readers.columns import is_wanted
 from wordcat_lab.corpus.readers.files import File, Found, Skipped, Unreadable
@@ -72,11 +73,13 @@ def read_parquet(file: File, options: ReadOptions) -> Iterator[Found]:
         yield from record_documents(file.name, flattened(rows), options)
 
 
-def frame_documents(table: pd.Series | pd.DataFrame, options: ReadOptions) -> Iterator[Document]:
+def frame_documents(table: pd.Series | pd.DataFrame, options: ReadOptions) -> Iterator[Found]:
     """A document for each row, named by its label in the index."""
     if isinstance(table, pd.Series):
         table, options = table.to_frame("text"), replace(options, column="text")
     names = [str(name) for name in table.columns]
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f"The table has more than one column {twice[0]!r}. Rename or drop one.")
 
     def records() -> Iterator[Record]:
         for start in range(0, len(table), 10_000):

@@ -17,6 +17,7 @@ Row: TypeAlias = Sequence[Any]
 SAMPLE_ROWS = 300
 TITLE_ROWS = 30  # how far down a header may be
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _FIGURE = re.compile(r"[\d\s.,:/+%-]*\d[\d\s.,:/+%-]*")
 
 
@@ -26,17 +27,22 @@ def record_documents(
     options: ReadOptions,
     encoding: Callable[[], str | None] = lambda: None,
     choose: Callable[[str], object] = str,
-) -> Iterator[Document]:
+) -> Iterator[Found]:
     """A document for each record that has text. `choose` is told which column that is."""
     records = iter(records)
     sample = _sample(records)
     if not sample:
         return
-    column = text_column([cells for _, cells in sample], options.column)
+    partial = len(sample) == SAMPLE_ROWS
+    column = text_column([cells for _, cells in sample], options.column, partial)
     choose(column)
+    lacking = Tally(name, "record", f"there is no field {column!r}")
     for label, cells in itertools.chain(sample, records):
         text = as_text(cells.get(column))
-        if text and not text.isspace():
+        if column not in cells:
+            lacking.add(label)
+        elif text and not text.isspace():
+            text = _without_surrogates(text)
             metadata = {key: _plain_value(value) for key, value in cells.items() if key != column}
             title = f"{name}:{label}" if name else str(label)
             document = Document(title, text, None, encoding(), metadata)
@@ -44,6 +50,12 @@ def record_documents(
                 yield from split_document(document, options.line_sentences)
             else:
                 yield document
+    yield from lacking.notes()
+
+
+def _without_surrogates(text: str) -> str:
+    """JSON can spell half of an emoji, which no other library accepts."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def _sample(records: Iterator[Record]) -> list[Record]:
@@ -62,7 +74,7 @@ def _plain_value(value: Any) -> Any:
         value = value.strip()
         if number := _NUMBER.fullmatch(value):
             return float(value) if number[1] else int(value)
-        return (value if value.isascii() else value.encode(errors="replace").decode()) or None
+        return _without_surrogates(value) or None
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):
@@ -100,7 +112,7 @@ def row_documents(
 
     def records() -> Iterator[Record]:
         for number, row in numbered:
-            cells = dict(zip(names, row, strict=False))
+            cells = dict(itertools.zip_longest(names, row[: len(names)]))
             if len(row) != len(names):
                 row = row[: _width(row)]
                 if len(row) > len(names):
@@ -140,9 +152,10 @@ def find_header(rows: list[Row], column: str | None) -> tuple[int, list[str]]:
             break
     for number, row in enumerate(rows[: first + 1]):
         title = usual > 1 and _width(row) == 1 and number < first and column is None
-        if not title and any(is_wanted(cell, column) for cell in filled[number] if _is_label(cell)):
-            if _width(row) > 1 or usual == 1 or not all(map(_is_label, filled[first])):
-                return number + 1, _names(row, rows[number:])
+        named = any(is_wanted(cell, column) for cell in filled[number] if _is_label(cell))
+        best = _width(row) > 1 or usual == 1 or not all(map(_is_label, filled[first]))
+        if named and best and not title:
+            return number + 1, _names(row, rows[number:])
     if _is_header(filled[first], usual):
         return first + 1, _names(rows[first], rows[first:])
     return first if usual > 1 else 0, _names([], rows[first:])

@@ -1,5 +1,6 @@
 """Find the files that paths, folders and globs name, in sorted order."""
 
+import functools
 import glob
 import os
 import stat
@@ -8,6 +9,9 @@ from pathlib import Path
 
 from wordcat_lab.corpus.readers.archives import hidden, suffix_of, unpacked
 from wordcat_lab.corpus.readers.files import File, Skipped, cause_of
+from wordcat_lab.corpus.store import is_store
+
+RESULTS_MARKER = ".wordcat-results"  # the command line leaves it in the folders that it writes
 
 
 def resolve(sources: Sequence[str | os.PathLike[str]]) -> list[str]:
@@ -20,13 +24,32 @@ def resolve(sources: Sequence[str | os.PathLike[str]]) -> list[str]:
                 f"or DataFrame, not {type(source).__name__}."
             )
         path = os.path.expanduser(source)
-        matches = [path] if os.path.exists(path) else sorted(glob.glob(path, recursive=True))
+        matches = [path] if os.path.exists(path) else _matches(path)
         if not matches:
             raise FileNotFoundError(_missing(path))
         paths.update(dict.fromkeys(map(os.path.abspath, matches)))
     if not paths:
         raise ValueError("The list of sources is empty; give at least one file or folder.")
     return [path for path in paths if not _inside_any(path, paths)]
+
+
+def _matches(pattern: str) -> list[str]:
+    """What a glob matches, but for what its wildcards find in folders that we wrote."""
+    depth = next((n for n, p in enumerate(Path(pattern).parts) if glob.has_magic(p)), 0)
+    ours = functools.cache(_is_ours)
+    return [
+        path
+        for path in sorted(glob.glob(pattern, recursive=True))
+        if not any(len(folder.parts) > depth and ours(folder) for folder in Path(path).parents)
+    ]
+
+
+def _is_ours(folder: Path) -> bool:
+    """Whether a folder is a saved corpus or holds results. Neither is ever read as text."""
+    try:
+        return (folder / RESULTS_MARKER).exists() or is_store(folder)
+    except OSError:
+        return False
 
 
 def _inside_any(path: str, others: dict[str, None]) -> bool:
@@ -50,10 +73,12 @@ def walk(paths: Sequence[str]) -> Iterator[File | Skipped]:
     seen: set[tuple[int, int]] = set()
     for path in paths:
         name = path[len(root) :].replace(os.sep, "/").lstrip("/")
-        yield from _visit(path, name, seen)
+        yield from _visit(path, name, seen, named=True)
 
 
-def _visit(path: str, name: str, seen: set[tuple[int, int]]) -> Iterator[File | Skipped]:
+def _visit(
+    path: str, name: str, seen: set[tuple[int, int]], named: bool = False
+) -> Iterator[File | Skipped]:
     shown = os.fsencode(name or path).decode("utf-8", "backslashreplace")
     try:
         status = os.stat(path)
@@ -65,8 +90,9 @@ def _visit(path: str, name: str, seen: set[tuple[int, int]]) -> Iterator[File | 
         yield from unpacked(File(shown, suffix_of(name), status.st_size, path, status.st_mtime_ns))
     elif entries is None:
         yield Skipped(shown, "is a pipe or a device; save its text to a file")
-    elif suffix_of(name) == ".wordcat":
-        yield Skipped(shown, "is a saved corpus; load it by itself")
+    elif name and _is_ours(Path(path)):
+        if named and is_store(Path(path)):
+            yield Skipped(shown, "is a saved corpus, which can only be loaded by itself")
     elif status.st_ino and (status.st_dev, status.st_ino) in seen:
         yield Skipped(shown, "is a link to a folder that has been read already")
     else:
