@@ -9,6 +9,7 @@ _HOMES = {
     "NothingToScore": ".members",
     "Gold": ".gold",
     "load_gold": ".gold",
+    "gold_for": ".usable",
     "grammar_scores": ".grammar",
     "level_scores": ".grammar",
     "largest_subtrees": ".subtrees",
@@ -16,6 +17,8 @@ _HOMES = {
     "meaning_scores": ".meaning",
     "precision_curve": ".meaning",
     "quick_scores": ".quick",
+    "rating_sheet": ".rating",
+    "rating_scores": ".rated",
     "Replication": ".replication.claims",
 }
 

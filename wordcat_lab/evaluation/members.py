@@ -40,6 +40,15 @@ def member_table(result: Any, level: int | None = None) -> pd.DataFrame:
     return table.astype({"word": "str"}).drop_duplicates(ignore_index=True)
 
 
+def named_results(results: Any) -> dict[str, Any]:
+    """Results by name. A mapping to lists of words is one result's categories."""
+    if isinstance(results, Mapping) and results:
+        first = next(iter(results.values()))
+        if not (isinstance(first, list | tuple | set) and all(isinstance(w, str) for w in first)):
+            return {str(name): result for name, result in results.items()}
+    return {getattr(results, "function", "categories"): results}
+
+
 def levels_of(tree: Any) -> pd.DataFrame:
     """By word, its cluster at each level of a hierarchy."""
     levels = getattr(tree, "levels", None)

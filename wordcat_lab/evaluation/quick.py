@@ -5,6 +5,8 @@ from typing import Any
 from wordcat_lab.corpus.corpus import Corpus
 from wordcat_lab.evaluation import grammar, meaning
 from wordcat_lab.evaluation.gold import load_gold
+from wordcat_lab.evaluation.members import member_table
+from wordcat_lab.evaluation.senses import is_wordnet
 
 
 def quick_scores(
@@ -21,8 +23,8 @@ def quick_scores(
     With `gold="wordnet"`, those of `meaning_scores` for the first `words` words instead. Both
     raise `NothingToScore`, a ValueError, if there is no category that the gold can judge.
     """
-    if isinstance(gold, str) and gold == "wordnet":
-        table = result if level is None else meaning.member_table(result, level)
+    if is_wordnet(gold):
+        table = result if level is None else member_table(result, level)
         ranked = meaning.ranking(table, gold, words, min_size)
         found = meaning.word_precisions(ranked.groups, ranked.senses)
         return {

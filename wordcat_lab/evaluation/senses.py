@@ -24,10 +24,12 @@ class Senses:
     examples: list[str]
 
 
+def is_wordnet(gold: Any) -> bool:
+    return isinstance(gold, str) and gold == "wordnet"
+
+
 def load_senses(gold: Any) -> Senses:
-    if isinstance(gold, Senses):
-        return gold
-    if isinstance(gold, str) and gold == "wordnet":
+    if is_wordnet(gold):
         nltk_data.require("wordnet")
         return Senses("WordNet", _concepts, _stems, ["English words only"])
     gold = load_gold(gold)

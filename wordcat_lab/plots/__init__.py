@@ -9,6 +9,10 @@ from typing import Any
 # Public name → the module that defines it. No module may share a function's name.
 _HOMES: dict[str, str] = {
     "zipf": "frequencies",
+    "precision_coverage": "scores",
+    "level_scores": "scores",
+    "sweep_curves": "sweeps",
+    "sweep_heatmap": "sweeps",
 }
 
 __all__ = sorted(_HOMES)

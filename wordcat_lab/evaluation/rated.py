@@ -1,0 +1,162 @@
+"""Scores from filled-in rating sheets, however a spreadsheet has sorted and saved them."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from wordcat_lab import checks
+from wordcat_lab.corpus.readers.columns import plain_name
+from wordcat_lab.corpus.readers.files import Unreadable
+from wordcat_lab.evaluation import grids
+from wordcat_lab.evaluation.intervals import ratio_interval
+from wordcat_lab.evaluation.rating import SCALE, key_path
+from wordcat_lab.files import PathLike
+
+GOOD = 3  # the lowest rating at which most of the words belong together
+_RATING = re.compile(r"'?([1-4](?:[.,]\d{1,2})?)(?:\s*=.*)?")
+_SKIPPED = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+
+def rating_scores(
+    sheets: PathLike | Iterable[PathLike],
+    key: PathLike | None = None,
+    *,
+    encoding: str | None = None,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Score one filled-in `rating_sheet`, or one from each rater. `key` is by default beside it.
+
+    For each result there are two measures: the mean `rating` of its categories, from 1 to 4, and
+    the share of ratings that are `good` (3 or more). `low` and `high` are a 95% bootstrap interval
+    over categories, `chance` is the same measure on the controls, with its own interval, and
+    `covered` is the share of the sheet's categories that were rated. With several raters,
+    `agreement` is the mean Spearman correlation between them.
+    """
+    paths = [sheets] if isinstance(sheets, str | os.PathLike) else list(sheets)
+    if not paths:
+        raise ValueError("Give the path of a filled-in sheet, or a list of them.")
+    resamples = checks.integer("resamples", resamples, least=1)
+    rng = np.random.default_rng(checks.integer("seed", seed))
+    items = _read_key(key_path(Path(paths[0]).expanduser()) if key is None else Path(key))
+    ratings = pd.concat([c for path in paths for c in _read(path, items, encoding)], axis=1)
+    ratings = ratings.reindex(items.index)
+    if ratings.isna().all(axis=None):
+        raise ValueError("Nothing is rated yet. Fill in the column 'rating' from 1 to 4, and save.")
+    measures = {"rating": ratings, "good": (ratings >= GOOD).astype(float).where(ratings.notna())}
+    rows = {}
+    for name in sorted(set(items["result"])):
+        own = items[items["result"] == name]
+        found, controls = (own.index[own["kind"] == kind] for kind in ("found", "control"))
+        for measure, values in measures.items():
+            means = values.mean(axis=1)
+            scored, chance = means[found].dropna(), means[controls].dropna()
+            if scored.empty or chance.empty:
+                raise ValueError(
+                    f"Too few rows are rated: {name!r} needs at least one of its categories and "
+                    "one of its controls. Rate more of the sheet."
+                )
+            estimates = (*_estimate(scored, resamples, rng), *_estimate(chance, resamples, rng))
+            names = ("score", "low", "high", "chance", "chance_low", "chance_high")
+            rows[name, measure] = dict(zip(names, estimates, strict=True)) | {
+                "covered": len(scored) / len(found),
+                "categories": len(scored),
+                "controls": len(chance),
+                "mean_size": own["size"][scored.index].astype(int).mean(),
+            }
+    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis(["result", "measure"])
+    table["raters"] = raters = int(ratings.notna().any().sum())
+    pairs = ratings.corr("spearman").to_numpy()[np.triu_indices(ratings.shape[1], 1)]
+    if raters > 1 and np.isfinite(pairs).any():
+        table["agreement"] = np.nanmean(pairs)
+    return table
+
+
+def _estimate(values: pd.Series, resamples: int, rng: np.random.Generator) -> tuple[float, ...]:
+    top = max(SCALE)  # intervals are of shares
+    ends = ratio_interval(values.to_numpy(), np.full(len(values), top), resamples, rng)
+    return values.mean(), *(end * top for end in ends)
+
+
+def _rows(path: PathLike, encoding: str | None) -> list[tuple[str, list[str], grids.Rows]]:
+    """Each file's name, its header and the rows below."""
+    found = []
+    for file in grids.files_at(path):
+        with grids.reading(file):
+            if file.suffix in grids.WORKBOOKS:
+                rows = grids.sheet_rows(file, ["item"])
+            else:
+                rows = grids.text_rows(grids.text_of(file, encoding), "item")
+            if (place := grids.header_place(rows, ["item"])) is None:
+                raise Unreadable("has no column 'item'; keep the header that rating_sheet wrote")
+        found.append((Path(file.name).name, rows[place][1], rows[place + 1 :]))
+    return found
+
+
+def _read_key(path: Path) -> pd.DataFrame:
+    if not path.expanduser().is_file():
+        raise FileNotFoundError(
+            f"There is no key at {path}. Pass key=, the .key.tsv file that rating_sheet wrote."
+        )
+    ((name, header, rows),) = _rows(path, None)
+    places = {c: grids.column_place(header, [c]) for c in ("item", "result", "kind", "size")}
+    if None in places.values():
+        raise ValueError(f"{name} is not a key. Pass the .key.tsv file that rating_sheet wrote.")
+    columns = {c: [grids.cell_at(cells, n) for _, cells in rows] for c, n in places.items()}
+    return pd.DataFrame(columns).set_index("item")
+
+
+def _read(path: PathLike, items: pd.DataFrame, encoding: str | None) -> list[pd.Series]:
+    """The ratings by item in each column whose name starts with "rating"."""
+    columns = []
+    for name, header, rows in _rows(path, encoding):
+        places = [n for n, cell in enumerate(header) if plain_name(cell).startswith("rating")]
+        if not places and grids.column_place(header, ["kind"]) is not None:
+            continue  # the key, in the same folder
+        if not places:
+            raise ValueError(f"{name} has no column 'rating'. Keep the header as it was written.")
+        item_place = grids.column_place(header, ["item"])
+        named = [(grids.cell_at(cells, item_place).upper(), n, cells) for n, cells in rows]
+        known = [row for row in named if row[0] in items.index]
+        if not known:
+            raise ValueError(f"{name} has none of the key's items. Pass the key made with it.")
+        strays = [
+            str(number)
+            for item, number, cells in named
+            if item not in items.index
+            and any(_RATING.fullmatch(grids.cell_at(cells, place)) for place in places)
+        ]
+        if strays:
+            warnings.warn(
+                f"{name} has a rating but no item of the key's in row {', '.join(strays[:5])}. "
+                "Such rows are left out.",
+                stacklevel=3,
+            )
+        columns += [_column(name, known, place) for place in places]
+    if not columns:
+        raise ValueError(f"{path} holds a key, and no sheet. Give the sheet that was filled in.")
+    return columns
+
+
+def _column(name: str, rows: list[tuple[str, int, list[str]]], place: int) -> pd.Series:
+    ratings: dict[str, float] = {}
+    for item, number, cells in rows:
+        if (cell := grids.cell_at(cells, place)).casefold() in _SKIPPED:
+            continue
+        match = _RATING.fullmatch(cell)
+        if not match or (rating := float(match[1].replace(",", "."))) > max(SCALE):
+            raise ValueError(
+                f"{name} has the rating {cell!r} in row {number}. Write a number from 1 to 4, or "
+                "leave the cell empty; remarks go under 'note'."
+            )
+        if ratings.setdefault(item, rating) != rating:
+            raise ValueError(
+                f"{name} rates {item} twice, the second time in row {number}. Give each rater a "
+                "file, or a column such as 'rating 2'."
+            )
+    return pd.Series(ratings, dtype=float)

@@ -1,0 +1,197 @@
+"""Run a method over a grid of parameters, and tabulate what each setting gives."""
+
+import inspect
+import itertools
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import wordcat_lab
+from wordcat_lab import checks
+from wordcat_lab.cache import Cache, require_cache
+from wordcat_lab.corpus.corpus import Corpus, require_corpus
+from wordcat_lab.evaluation.members import NothingToScore, member_table
+from wordcat_lab.evaluation.sweep_scores import Scorer, scorers
+from wordcat_lab.progress import bar
+
+METHODS = ("symmetric_categories", "bigram_hierarchy", "semantic_categories", "word_classes")
+MOST_SETTINGS = 100_000
+_PLUMBING = ("cache", "client", "progress")
+
+
+def sweep(
+    corpus: Corpus,
+    function: Callable[..., Any] | str,
+    grid: Mapping[str, Any],
+    *,
+    cross: bool = True,
+    scores: Any = None,
+    scored_words: int | None = 1000,
+    intervals: bool = False,
+    cache: Cache | None = None,
+    client: Any = None,
+    progress: bool = True,
+    **fixed: Any,
+) -> pd.DataFrame:
+    """Call `function(corpus, ...)` for each setting in a grid, and return a row for each.
+
+    `grid` maps parameters to their values, and other keywords hold for every call. With `cross`,
+    every combination is run. Without it each parameter moves alone, and `varied` names it.
+    Stages that a setting shares with an earlier one are not repeated.
+
+    The columns are the parameters, the numbers and sizes of categories, what the method counts
+    itself, any scores, and a `note` that says why a row has gaps.
+
+    `scores` is gold (as for `load_gold`), "wordnet", a function from a result to a number or to a
+    dict of them, or a list of these. A dict of them gives their columns prefixes. Precision is
+    that of the first `scored_words` words. `intervals=True` adds each score's `_low`, `_high` and
+    `_chance`, and takes longer.
+
+        wl.sweep(corpus, wl.symmetric_categories, {"tp": [5, 20], "zt": [10, 30]}, th=500, tc=500)
+        wl.sweep(corpus, wl.bigram_hierarchy, {"metric": ["angle", "combined"]}, scores="brill")
+    """
+    require_corpus(corpus)
+    method = _method(function)
+    accepted = inspect.signature(method).parameters
+    values = _values(grid)
+    _check_names(method, [*values, *fixed])
+    settings = _crossed(values) if checks.flag("cross", cross) else _alone(values)
+    judges = scorers(scores, scored_words, checks.flag("intervals", intervals))
+    plumbing = {"cache": Cache() if cache is None else require_cache(cache), "client": client}
+    fixed = fixed | {name: value for name, value in plumbing.items() if _takes(method, name)}
+    defaults = {name: p.default for name, p in accepted.items() if p.default is not p.empty}
+
+    # A method lists its parameters in the order of its stages, so early stages change least often.
+    stages = [name for name in accepted if name in values]
+    order = sorted(range(len(settings)), key=lambda n: [settings[n].get(s, -1) for s in stages])
+    rows: dict[int, dict[str, Any]] = {}
+    failures: list[ValueError] = []
+    with bar(checks.flag("progress", progress), "Sweeping", len(settings), "setting") as shown:
+        for number in order:
+            options = fixed | {name: values[name][n] for name, n in settings[number].items()}
+            row = {} if cross else {"varied": next(iter(settings[number]))}
+            row |= {name: _shown((defaults | options).get(name)) for name in values}
+            try:
+                result = method(corpus, **options)
+            except ValueError as error:
+                failures.append(error)
+                rows[number] = row | {"note": str(error)}
+            else:
+                measured = _measure(result, judges)
+                rows[number] = row | {
+                    f"{k}_found" if k in row else k: v for k, v in measured.items()
+                }
+            shown.update()
+    if len(failures) == len(settings):
+        raise failures[0]
+    if failures:
+        warnings.warn(
+            f"{len(failures)} of {len(settings)} settings could not run; see the column 'note'. "
+            f"The first: {failures[0]}",
+            stacklevel=2,
+        )
+    return _table([rows[number] for number in range(len(settings))])
+
+
+def _method(function: Any) -> Callable[..., Any]:
+    if callable(function):
+        return function
+    return getattr(wordcat_lab, checks.choice("method", function, METHODS))
+
+
+def _values(grid: Any) -> dict[str, list[Any]]:
+    """A lone value, which may be a string or a metric's dict of weights, is a list of one."""
+    if not isinstance(grid, Mapping) or not grid:
+        raise ValueError('grid must map parameters to their values, as in {"tp": [5, 10, 20]}.')
+    values = {}
+    for name, given in grid.items():
+        several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+        listed = sorted(given, key=str) if isinstance(given, set) else given if several else [given]
+        values[name] = [v.item() if isinstance(v, np.generic) else v for v in listed]
+        if not values[name]:
+            raise ValueError(f"The grid has no values for {name}.")
+    return values
+
+
+def _takes(method: Callable[..., Any], name: str) -> bool:
+    return name in inspect.signature(method).parameters
+
+
+def _check_names(method: Callable[..., Any], names: list[str]) -> None:
+    parameters = list(inspect.signature(method).parameters.values())[1:]
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        return
+    choices = [parameter.name for parameter in parameters if parameter.name not in _PLUMBING]
+    for name in names:
+        checks.choice("parameter", name, choices)
+    for parameter in parameters:
+        if parameter.default is parameter.empty and parameter.name not in names:
+            raise ValueError(f"The method needs {parameter.name}: put it in the grid or beside it.")
+
+
+def _crossed(values: dict[str, list[Any]]) -> list[dict[str, int]]:
+    """Each setting, as the place of each parameter's value in its list."""
+    places = itertools.product(*(range(len(listed)) for listed in values.values()))
+    settings = list(itertools.islice(places, MOST_SETTINGS + 1))
+    if len(settings) > MOST_SETTINGS:
+        raise ValueError(
+            f"The grid has over {MOST_SETTINGS:,} settings. Give fewer values, or move each "
+            "parameter alone with cross=False."
+        )
+    return [dict(zip(values, setting, strict=True)) for setting in settings]
+
+
+def _alone(values: dict[str, list[Any]]) -> list[dict[str, int]]:
+    return [{name: place} for name, listed in values.items() for place in range(len(listed))]
+
+
+def _shown(value: Any) -> Any:
+    """A parameter as a table can hold, group and export it."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return " + ".join(f"{weight} × {_shown(name)}" for name, weight in value.items())
+    if isinstance(value, list | tuple):
+        return "; ".join(str(_shown(item)) for item in value)
+    return getattr(value, "__name__", None) or str(value)
+
+
+def _measure(result: Any, judges: list[Scorer]) -> dict[str, Any]:
+    try:
+        members = member_table(result)
+    except NothingToScore:
+        members = pd.DataFrame(columns=["category", "word"])
+    sizes = members["category"].value_counts().to_numpy()
+    row: dict[str, Any] = {
+        "categories": len(sizes),
+        "of_3_or_more": int((sizes >= 3).sum()),
+        "words": members["word"].nunique(),
+        "mean_size": float(sizes.mean()) if len(sizes) else 0.0,
+        "largest": int(sizes.max(initial=0)),
+    }
+    if (funnel := getattr(result, "funnel", None)) is not None:
+        stages = funnel[["candidates", "selected patterns", "arcs", "clique sets"]]
+        row |= {name.replace(" ", "_"): int(count) for name, count in stages.items()}
+    for name in ("depth", "mutual_information"):
+        if hasattr(result, name):
+            row[name] = getattr(result, name)
+    notes = [getattr(result, "explanation", "")]
+    for judge in judges:
+        try:
+            row |= judge(result)
+        except NothingToScore as error:
+            notes.append(str(error))
+    return row | {"note": next(filter(None, notes), "")}
+
+
+def _table(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """Whole numbers stay whole where some rows lack them, and `note` comes last."""
+    names = [*dict.fromkeys(name for row in rows for name in row if name != "note"), "note"]
+    table = pd.DataFrame(rows, columns=names)
+    for name in table.columns[table.isna().any()]:
+        if {type(row.get(name)) for row in rows} == {int, type(None)}:
+            table[name] = table[name].astype("Int64")
+    return table
