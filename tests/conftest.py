@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ["WORDCAT_OFFLINE"] = "1"
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 if SHARED.is_dir():
     os.environ.setdefault("NLTK_DATA", str(SHARED / "data" / "nltk_data"))

@@ -1,5 +1,6 @@
 """Run notebooks as a reader would. `python -m tests.notebooks FILE...` also saves their outputs."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +13,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 def execute(path, folder):
     """The notebook, run with `folder` as its working folder."""
+    os.environ["WORDCAT_OFFLINE"] = "1"
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(
         notebook,

@@ -20,10 +20,18 @@ _HOMES = {
     "catalogue": "corpus.catalogue",
     "Corpus": "corpus.corpus",
     "CorpusWarning": "corpus.inventory",
+    "grow_category": "semantic",
+    "GrownCategory": "semantic",
     "load_corpus": "corpus.load",
     "Result": "results",
     "load_result": "saving",
+    "sweep": "evaluation.sweeps",
+    "semantic_categories": "semantic",
+    "SemanticCategories": "semantic",
     "set_threads": "parallel",
+    "SymmetricCategories": "patterns",
+    "suggest_thresholds": "patterns",
+    "symmetric_categories": "patterns",
 }
 _PACKAGES = ("bigrams", "evaluation", "export", "patterns", "plots", "widgets")
 

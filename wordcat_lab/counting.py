@@ -1,5 +1,6 @@
 """Counting. Every statistic is a Tally of integer keys for each shard, and tallies add up."""
 
+from bisect import insort
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -31,10 +32,10 @@ class Tally:
     @staticmethod
     def total(tallies: Sequence["Tally"]) -> "Tally":
         waiting = list(tallies) or [Tally(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
+        waiting.sort(key=_shortest_last)
         while len(waiting) > 1:
-            waiting.sort(key=len, reverse=True)
             a, b = waiting.pop(), waiting.pop()
-            waiting.append(Tally(*_add(a.keys, a.counts, b.keys, b.counts)))
+            insort(waiting, Tally(*_add(a.keys, a.counts, b.keys, b.counts)), key=_shortest_last)
         return waiting[0]
 
     def __len__(self) -> int:
@@ -46,6 +47,10 @@ class Tally:
     @property
     def nbytes(self) -> int:
         return self.keys.nbytes + self.counts.nbytes
+
+
+def _shortest_last(counted: Tally) -> int:
+    return -len(counted)
 
 
 def tally(

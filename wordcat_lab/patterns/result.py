@@ -1,0 +1,166 @@
+"""What `symmetric_categories` returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from wordcat_lab import checks
+from wordcat_lab.corpus.corpus import unknown_word
+from wordcat_lab.counting import Tally
+from wordcat_lab.patterns import graph, naming, networks
+from wordcat_lab.patterns.evidence import instance_lines
+from wordcat_lab.patterns.instances import Thresholds
+from wordcat_lab.patterns.measures import PatternArcs
+from wordcat_lab.patterns.survey import Survey
+from wordcat_lab.results import Result
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SymmetricCategories(Result):
+    """Categories from symmetric patterns, and every stage that led to them.
+
+    Attributes
+    ----------
+    categories
+        A row a member: category, word. The best-supported category is 1, and within a category the
+        most frequent word comes first.
+    support
+        By category, its size and the score that ranks it.
+    patterns
+        A row a candidate, most frequent first: its counts, its measures, and why it is or isn't
+        selected. Rarer patterns that `include` forces in follow.
+    funnel
+        How much survives each stage.
+    cuts
+        By measure, where ZT and ZB really cut, and the range of each that would cut there too.
+    explanation
+        If no category has three words: which stage ran dry, and what to move. Otherwise empty.
+    """
+
+    function: ClassVar[str] = "symmetric_categories"
+
+    patterns: pd.DataFrame
+    support: pd.DataFrame
+    funnel: pd.Series
+    cuts: pd.DataFrame
+    explanation: str
+    word_counts: pd.Series  # the corpus's frequencies; the first word has id 1
+    pattern_keys: np.ndarray  # for each row of `patterns`
+    arc_keys: np.ndarray  # with the next two, the PatternArcs of the selected patterns
+    arc_counts: np.ndarray
+    arc_starts: np.ndarray
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph":
+        """G. An arc has its `count`, whether it is `symmetric`, and its counts by `patterns`.
+
+        It is built on first use, which takes seconds for a million arcs; `arcs` is quicker.
+        """
+        return networks.network(self._whole(), self._parts(None), self.word_counts.index)
+
+    @property
+    def arcs(self) -> pd.DataFrame:
+        """G as a table: source, target, count, symmetric."""
+        return networks.arc_table(self._whole(), self.word_counts.index)
+
+    def neighbourhood(
+        self, words: str | Iterable[str], *, pattern: str | None = None, limit: int = 40
+    ) -> "nx.DiGraph":
+        """At most `limit` words around some words, in G or in one pattern's own graph.
+
+        Neighbours on a symmetric arc come first. Of the one-way arcs, only those of `words` are
+        kept. A node has its `count`, its `categories`, and whether it is in the `centre`.
+        """
+        centre = self._ids(checks.strings("words", words))
+        limit = checks.integer("limit", limit, least=1)
+        spelt, table = self.word_counts.index, self.categories
+        holding = table["category"][table["word"].isin(spelt[centre - 1])]
+        mates = np.flatnonzero(spelt.isin(table["word"][table["category"].isin(holding)])) + 1
+        least = self.parameters["min_arc_count"] if pattern is None else 1
+        nodes, whole, parts = networks.around(
+            self._parts(pattern), centre, mates, least, limit, len(spelt) + 1
+        )
+        arcs = networks.network(whole, parts, spelt)
+        shown = self.word_counts.iloc[nodes - 1]
+        network = type(arcs)()
+        for number, (word, count) in enumerate(shown.items()):
+            network.add_node(word, count=int(count), categories=[], centre=number < len(centre))
+        for category, word in table[table["word"].isin(shown.index)].itertuples(index=False):
+            network.nodes[word]["categories"].append(category)
+        network.add_edges_from(arcs.edges(data=True))
+        return network
+
+    def evidence(
+        self, a: str, b: str | None = None, *, pattern: str | None = None, limit: int | None = None
+    ) -> pd.DataFrame:
+        """The instances of the selected patterns that join `a` and `b`, either way round.
+
+        Without `b`, they join `a` to any word. `pattern` names one pattern to use instead, selected
+        or not. A row has the pattern, its x and y, the document, and the sentence, both whole and
+        as left, match and right. `limit` keeps the first rows only.
+        """
+        corpus = self.require_corpus()
+        rows = self.patterns["selected"].to_numpy() if pattern is None else [self._row(pattern)]
+        these, those = [corpus.id_of(a)], None if b is None else [corpus.id_of(b)]
+        roles = self._thresholds().roles(corpus)
+        return instance_lines(corpus, roles, self.pattern_keys[rows], these, those, limit)
+
+    def _thresholds(self) -> Thresholds:
+        return Thresholds(*(self.parameters[name] for name in ("th", "tc", "punctuation")))
+
+    def _ids(self, words: tuple[str, ...]) -> np.ndarray:
+        spelt, ids = self.word_counts.index, []
+        wanted = list(words)
+        if len(rows := np.flatnonzero(spelt.isin(wanted))) < len(wanted):
+            wanted = [self.spelling(word) for word in words]
+            rows = np.flatnonzero(spelt.isin(wanted))
+        found = dict(zip(spelt[rows], rows + 1, strict=True))
+        for word in dict.fromkeys(wanted):
+            if word not in found:
+                raise unknown_word(word, spelt[:30_000].tolist(), "the corpus")
+            ids.append(found[word])
+        return np.array(ids, np.int64)
+
+    def _row(self, pattern: str) -> int:
+        if not len(rows := np.flatnonzero(self.patterns["pattern"] == pattern)):
+            names = self.patterns["pattern"].tolist()
+            raise naming.unknown_pattern(str(pattern), names, "Choose one from .patterns.")
+        return int(rows[0])
+
+    def _parts(self, pattern: str | None) -> dict[str, Tally]:
+        """The arcs of each selected pattern, or of the one named."""
+        stored = PatternArcs(Tally(self.arc_keys, self.arc_counts), self.arc_starts)
+        names = self.patterns["pattern"][self.patterns["selected"]].tolist()
+        parts = dict(zip(names, stored.parts(), strict=True))
+        if pattern is None:
+            return parts
+        if pattern not in parts:
+            row = [self._row(pattern)]
+            one = Tally(self.pattern_keys[row], self.patterns["count"].to_numpy()[row])
+            parts[pattern] = Survey(self.require_corpus(), self._thresholds()).arcs(one)[0]
+        return {pattern: parts[pattern]}
+
+    def _whole(self) -> Tally:
+        whole = Tally.total(list(self._parts(None).values()))
+        return graph.frequent(whole, self.parameters["min_arc_count"])
+
+    def _headline(self) -> str:
+        funnel, words = self.funnel, self.categories["word"].nunique()
+        return (
+            f"{funnel['categories']:,} categories of {words:,} words, from "
+            f"{funnel['selected patterns']:,} of {funnel['candidates']:,} candidate patterns"
+        )
+
+    def _details(self) -> list[tuple[str, str]]:
+        rows = [("note", self.explanation)] if self.explanation else []
+        selected = self.patterns["pattern"][self.patterns["selected"]].tolist()
+        if selected:
+            rows.append(("patterns", " | ".join(selected[:8]) + " | …" * (len(selected) > 8)))
+        return rows + self._first_categories()
