@@ -1,0 +1,139 @@
+"""What `semantic_categories` and `grow_category` return."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from wordcat_lab import checks
+from wordcat_lab.corpus.corpus import unknown_word
+from wordcat_lab.patterns.evidence import instance_lines
+from wordcat_lab.results import Result, shortened
+from wordcat_lab.semantic.coordination import thresholds
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SemanticCategories(Result):
+    """Ranked categories of meaning, and the evidence for each.
+
+    The methods take a category by its number, or by a word, which stands for its best category.
+
+    Attributes
+    ----------
+    categories
+        A row a member: category, word. The category with the highest confidence is 1.
+    support
+        By category: its `size`, its `confidence` from 0 to 1, and the share of its pairs of words
+        that some pattern has `joined`.
+    patterns
+        The discovered patterns, with their `count`, `symmetry` (M3) and `weight` as evidence.
+    explanation
+        If there is no category, or no pattern: why, and what to do. Otherwise empty.
+    """
+
+    function: ClassVar[str] = "semantic_categories"
+
+    support: pd.DataFrame
+    patterns: pd.DataFrame
+    explanation: str
+    pattern_keys: np.ndarray  # for each row of `patterns`
+    link_table: pd.DataFrame  # `links` of every category
+    context_table: pd.DataFrame  # `shared_contexts` of every category
+
+    def links(self, category: int | str) -> pd.DataFrame:
+        """How often each pattern runs from one member to another: source, target, pattern, count."""
+        return self._part(self.link_table, category)
+
+    def patterns_of(self, category: int | str) -> pd.DataFrame:
+        """The patterns that join members: their `count`, their ordered `pairs`, and an `example`."""
+        links = self.links(category)
+        rows = zip(links["pattern"], links["source"], links["target"], strict=True)
+        links["example"] = pd.array([filled(*row) for row in rows], "str")
+        table = links.groupby("pattern", sort=False, as_index=False).agg(
+            count=("count", "sum"), pairs=("count", "size"), example=("example", "first")
+        )
+        return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+
+    def shared_contexts(self, category: int | str, n: int = 10) -> pd.DataFrame:
+        """The `n` contexts (25 at most) that best mark a category.
+
+        In a `context`, `_` stands for a member and `…` for any one token. `members` have it (two at
+        least), `count` times in all, which is `lift` times as often as other words would.
+        """
+        return self._part(self.context_table, category).head(checks.integer("n", n, least=1))
+
+    def sentences(self, category: int | str, *, limit: int | None = 20) -> pd.DataFrame:
+        """The sentences in which a pattern joins two members, in the columns of `evidence`."""
+        members = self._part(self.categories, category)["word"]
+        ids = self.require_corpus().ids(members).tolist()
+        return self._lines(ids, ids, limit)
+
+    def evidence(self, a: str, b: str | None = None, *, limit: int | None = None) -> pd.DataFrame:
+        """The sentences in which a pattern joins `a` to `b`, either way round, or to any word.
+
+        A row has the pattern, its x and y, the document, and the sentence, both whole and as left,
+        match and right. `limit` keeps the first rows only.
+        """
+        corpus = self.require_corpus()
+        return self._lines([corpus.id_of(a)], None if b is None else [corpus.id_of(b)], limit)
+
+    def _lines(self, these: list[int], those: list[int] | None, limit: int | None) -> pd.DataFrame:
+        corpus = self.require_corpus()
+        roles = thresholds(corpus).roles(corpus)
+        return instance_lines(corpus, roles, self.pattern_keys, these, those, limit)
+
+    def _part(self, table: pd.DataFrame, category: int | str) -> pd.DataFrame:
+        rows = table["category"] == self._number(category)
+        return table[rows].drop(columns="category").reset_index(drop=True)
+
+    def _number(self, category: int | str) -> int:
+        if self.support.empty:
+            raise ValueError(f"There are no categories. {self.explanation}")
+        if not isinstance(category, str):
+            return checks.integer("category", category, least=1, most=len(self.support))
+        if holding := self.categories_of(category):
+            return int(min(holding))
+        known = self.categories["word"].tolist()
+        raise unknown_word(category, known, "any category", "grow_category can start from it.")
+
+    def _headline(self) -> str:
+        words = self.categories["word"].nunique()
+        return f"{len(self.support):,} categories of meaning, with {words:,} words"
+
+    def _details(self) -> list[tuple[str, str]]:
+        rows = [("note", self.explanation)] if self.explanation else []
+        if names := self.patterns["pattern"].tolist():
+            rows.append(("patterns", " | ".join(names[:6]) + " | …" * (len(names) > 6)))
+        return rows + self._first_categories()
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class GrownCategory(SemanticCategories, Result):  # `load_result` looks among Result's own children
+    """One category, number 1, grown from seed words. It has all that `SemanticCategories` has.
+
+    Attributes
+    ----------
+    members
+        A row a word, seeds first and then the best first: its `score`, whether it is a `seed`, its
+        `nearest` seed, the `patterns` that join it to other members, the `contexts` that it shares
+        with the seeds, and those in one line as its `reason`.
+    """
+
+    function: ClassVar[str] = "grow_category"
+
+    members: pd.DataFrame
+
+    def _headline(self) -> str:
+        seeds = self.members["word"][self.members["seed"]].tolist()
+        return f"{len(self.members) - len(seeds):,} words grown from {shortened(seeds, 8)}"
+
+    def _details(self) -> list[tuple[str, str]]:
+        grown = self.members[~self.members["seed"]].head(20)
+        rows = [("note", self.explanation)] if self.explanation else []
+        return rows + list(zip(grown["word"], grown["reason"], strict=True))
+
+
+def filled(pattern: str, x: str, y: str) -> str:
+    """A pattern with two words in its slots."""
+    return " ".join({"X": x, "Y": y}.get(part, part) for part in pattern.split(" "))
