@@ -18,6 +18,7 @@ _HOMES = {
     "bigram_hierarchy": "bigrams.hierarchy",
     "Cache": "cache",
     "catalogue": "corpus.catalogue",
+    "compare_categories": "evaluation.counterparts",
     "Corpus": "corpus.corpus",
     "CorpusWarning": "corpus.inventory",
     "grow_category": "semantic",
@@ -26,6 +27,7 @@ _HOMES = {
     "mutual_information": "evaluation.information",
     "word_classes": "classes",
     "WordClasses": "classes",
+    "methods_paragraph": "export.paragraph",
     "Result": "results",
     "load_result": "saving",
     "sweep": "evaluation.sweeps",
@@ -36,7 +38,7 @@ _HOMES = {
     "suggest_thresholds": "patterns",
     "symmetric_categories": "patterns",
 }
-_PACKAGES = ("bigrams", "evaluation", "export", "patterns", "plots", "widgets")
+_PACKAGES = ("bigrams", "evaluation", "export", "patterns", "plots", "teaching", "widgets")
 
 __all__ = sorted(_HOMES)
 

@@ -1,0 +1,110 @@
+"""The result of `word_classes`: every word's class, the tree above them, and the evidence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wordcat_lab import checks
+from wordcat_lab.classes.contexts import KEPT
+from wordcat_lab.classes.tree import bit_paths
+from wordcat_lab.corpus.corpus import unknown_word
+from wordcat_lab.corpus.tokens import normalize
+from wordcat_lab.results import Result
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WordClasses(Result):
+    """Every word in one of k classes.
+
+    Classes are numbered from 1, in the order of their most frequent words, and list their most
+    frequent words first.
+    """
+
+    function = "word_classes"
+
+    frequencies: pd.Series  # by word, most frequent first
+    linkage: np.ndarray  # SciPy's; leaf i is class i + 1, and a height is the bits lost so far
+    mutual_information: float  # in bits, as `wl.mutual_information` gives it
+    contexts: pd.DataFrame  # every class's `shared_contexts`, with a column `category`
+
+    @cached_property
+    def paths(self) -> pd.Series:
+        """By class, the turns from the root of the tree down to it, such as "0110"."""
+        index = pd.RangeIndex(1, len(self.linkage) + 2, name="category")
+        return pd.Series(bit_paths(self.linkage), index, dtype="str", name="path")
+
+    @property
+    def overview(self) -> pd.DataFrame:
+        """A row a class: its path, `size` in words, `count` in tokens, first words and contexts."""
+        table = self._members.groupby("category")
+        first = {
+            "words": table.head(10).groupby("category")["word"],
+            "contexts": self.contexts.groupby("category").head(4).groupby("category")["context"],
+        }
+        columns = {"path": self.paths, "size": table.size(), "count": table["count"].sum()}
+        return pd.DataFrame(columns | {name: g.agg(", ".join) for name, g in first.items()})
+
+    def class_of(self, word: str) -> int | None:
+        """The number of a word's class, or None for a word that has none, such as an unseen one."""
+        if not isinstance(word, str):
+            raise ValueError(f"A word must be a string, not {word!r}.")
+        typed = normalize(word.strip(), lowercase=self.source["options"]["lowercase"])
+        return self._classes.get(word) or self._classes.get(typed)
+
+    def members(self, category: int | str) -> pd.DataFrame:
+        """The words of a class, which is given by its number or by a word: word, count."""
+        table = self._members
+        rows = table["category"] == self._category(category)
+        return table.loc[rows, ["word", "count"]].reset_index(drop=True)
+
+    def shared_contexts(self, category: int | str, n: int = 10) -> pd.DataFrame:
+        """The `n` contexts that best mark a class, which is given by its number or by a word.
+
+        The columns are `context` (such as `will _`), its `side` and `word`, how many `members`
+        have it, and their `count`. `share` is the part of the class's tokens that have it, and
+        `lift` how many times its part for all tokens that is. The order is by share × log(lift).
+        """
+        n = checks.integer("n", n, least=1, most=KEPT)
+        rows = self.contexts[self.contexts["category"] == self._category(category)]
+        return rows.drop(columns="category").head(n).reset_index(drop=True)
+
+    def cut(self, k: int) -> pd.DataFrame:
+        """The `k` broader classes that the tree gives, in the form of `categories`."""
+        leaves = len(self.paths)
+        k = checks.integer("k", k, least=1, most=leaves)
+        roots = np.arange(2 * leaves - 1)
+        for step in reversed(range(leaves - k)):
+            roots[self.linkage[step, :2].astype(int)] = roots[leaves + step]
+        words = self.frequencies.index
+        fine = self.categories.set_index("word")["category"][words].to_numpy()
+        table = pd.DataFrame({"category": pd.factorize(roots[fine - 1])[0] + 1, "word": words})
+        return table.sort_values("category", kind="stable", ignore_index=True)
+
+    @cached_property
+    def _classes(self) -> dict[str, int]:
+        table = self.categories
+        return dict(zip(table["word"].tolist(), table["category"].tolist(), strict=True))
+
+    @cached_property
+    def _members(self) -> pd.DataFrame:
+        return self.categories.join(self.frequencies, on="word")
+
+    def _category(self, category: Any) -> int:
+        if not isinstance(category, str):
+            return checks.integer("category", category, least=1, most=len(self.paths))
+        if (found := self.class_of(category)) is None:
+            raise unknown_word(category, self.frequencies.index[:30_000].tolist(), "any class")
+        return found
+
+    def _headline(self) -> str:
+        k = len(self.paths)
+        return (
+            f"{k:,} word class{'es' * (k > 1)} of {len(self.frequencies):,} words, keeping "
+            f"{self.mutual_information:.3f} bits of mutual information"
+        )
+
+    def _details(self) -> list[tuple[str, str]]:
+        return self._first_categories(count=12)
