@@ -9,6 +9,12 @@ from typing import Any
 # Public name → the module that defines it. No module may share a function's name.
 _HOMES: dict[str, str] = {
     "zipf": "frequencies",
+    "symmetry": "measures",
+    "symmetry_scatter": "measures",
+    "pattern_graph": "networks",
+    "funnel": "stages",
+    "semantic_categories": "rankings",
+    "grow_category": "rankings",
     "precision_coverage": "scores",
     "level_scores": "scores",
     "sweep_curves": "sweeps",

@@ -57,6 +57,13 @@ def style(ax: Axes) -> Axes:
     return ax
 
 
+def result_of(function: str, result: Any) -> Any:
+    """The result, if it comes from the function that a plot needs."""
+    if getattr(result, "function", None) != function:
+        raise ValueError(f"Expected the result of {function}, not a {type(result).__name__}.")
+    return result
+
+
 def colour(index: int) -> str:
     return PALETTE[index % len(PALETTE)]
 

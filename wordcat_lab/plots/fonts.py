@@ -97,5 +97,5 @@ def _families() -> frozenset[str]:
     for path in set(font_manager.findSystemFonts()) - {e.fname for e in fontManager.ttflist}:
         with suppress(OSError, RuntimeError, NotImplementedError):
             fontManager.addfont(path)
-    names = {entry.name for entry in fontManager.ttflist if entry.weight == 400}
+    names = {e.name for e in fontManager.ttflist if (e.weight, e.style) == (400, "normal")}
     return frozenset(n for n in names if "lastresort" not in n.lower().replace(" ", ""))

@@ -1,0 +1,112 @@
+"""The symmetry measures of the candidate patterns, and where ZT cuts them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wordcat_lab import checks
+from wordcat_lab.patterns.measures import MEASURES
+from wordcat_lab.patterns.result import SymmetricCategories
+from wordcat_lab.plots.base import BLUE, FAINT, GREY, INK, canvas, colour, finish, label, notice
+from wordcat_lab.plots.labels import name_points
+
+MEANINGS = {
+    "m1": "M1: words on both sides",
+    "m2": "M2: words on a symmetric arc",
+    "m3": "M3: symmetric arcs",
+}
+_NONE = "There are no candidate patterns."
+
+
+def symmetry(
+    found: SymmetricCategories | pd.DataFrame,
+    *,
+    n: int = 20,
+    dropped: int = 6,
+    ax: Axes | None = None,
+) -> Figure:
+    """M1, M2 and M3 of the `n` most frequent selected patterns, and of some `dropped` ones.
+
+    Dotted lines show the score that puts a pattern in a measure's top ZT. `found` may also be a
+    table from `wl.patterns.symmetry` or `wl.patterns.select`.
+    """
+    table = _table(found).sort_values("count", ascending=False, kind="stable")
+    kept = table[table["selected"]].head(checks.integer("n", n, least=1))
+    others = table[~table["selected"]].head(checks.integer("dropped", dropped) if len(kept) else n)
+    rows = pd.concat([p.sort_values("m3", ascending=False, kind="stable") for p in (kept, others)])
+    ax = canvas(ax, (7, 1.3 + 0.21 * max(len(rows), 4)))
+    if rows.empty:
+        return notice(ax, getattr(found, "explanation", "") or _NONE)
+    places = np.arange(len(rows))
+    places[len(kept) :] += bool(len(kept))  # a row between the two groups names the second
+    for number, (measure, marker) in enumerate(zip(MEASURES, "os^", strict=True)):
+        look = {"color": colour(number), "clip_on": False}
+        ax.plot(rows[measure], places, marker, markersize=5, label=MEANINGS[measure], **look)
+        if (cut := _cut(found, measure)) is not None:
+            ax.axvline(cut, linestyle=":", linewidth=1.2, **look)
+    names = [f"{label(p)}  ({c:,})" for p, c in zip(rows["pattern"], rows["count"], strict=True)]
+    ax.set_yticks(places, names)
+    ax.tick_params(axis="y", length=0, pad=7)
+    ax.grid(axis="y", color=FAINT, linewidth=0.6)
+    ax.set(xlim=(0, None), ylim=(places[-1] + 0.7, -0.7), xlabel="share of the pattern's graph")
+    if len(kept) and len(others):
+        ax.axhspan(len(kept) - 0.4, places[-1] + 0.7, color=GREY, alpha=0.12, linewidth=0)
+        ax.text(0.99, len(kept) + 0.1, "the most frequent of those dropped", ha="right",
+                va="center", fontsize=9, transform=ax.get_yaxis_transform())  # fmt: skip
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, fontsize=8, frameon=False,
+              handletextpad=0, columnspacing=0.6, borderpad=0)  # fmt: skip
+    return finish(ax)
+
+
+def symmetry_scatter(
+    found: SymmetricCategories | pd.DataFrame,
+    *,
+    x: str = "m2",
+    y: str = "m3",
+    ax: Axes | None = None,
+) -> Figure:
+    """Every candidate by two measures. Selected ones are filled, and named where there is room.
+
+    A dot's size grows with the pattern's count. Dotted lines are the cuts of ZT.
+    """
+    x, y = checks.choice("x", x, MEASURES), checks.choice("y", y, MEASURES)
+    table, ax = _table(found), canvas(ax, (7, 4.8))
+    if table.empty:
+        return notice(ax, getattr(found, "explanation", "") or _NONE)
+    sizes = 10 + 110 * np.sqrt(table["count"] / table["count"].max())
+    for selected, name, face, edge in [
+        (False, "dropped", "none", GREY),
+        (True, "selected", BLUE, INK),
+    ]:
+        if (rows := table["selected"] == selected).any():
+            ax.scatter(table[x][rows], table[y][rows], sizes[rows], facecolors=face, alpha=0.7,
+                       edgecolors=edge, linewidths=0.6, label=f"{name} ({rows.sum():,})")  # fmt: skip
+    for line, measure in [(ax.axvline, x), (ax.axhline, y)]:
+        if (cut := _cut(found, measure)) is not None:
+            line(cut, color=GREY, linestyle=":", linewidth=1.2)
+    ax.set(xlabel=MEANINGS[x], ylabel=MEANINGS[y])
+    ax.margins(x=0.09)
+    if table["selected"].any():
+        ax.legend(loc="upper left", fontsize=9, edgecolor=GREY)
+    named = table.sort_values(["selected", "count"], ascending=False, kind="stable")
+    named = named.head(min(60, int(table["selected"].sum()) + 8))
+    return name_points(ax, named["pattern"].tolist(), named[[x, y]].to_numpy())
+
+
+def _table(found: Any) -> pd.DataFrame:
+    table = found.patterns if isinstance(found, SymmetricCategories) else found
+    if not isinstance(table, pd.DataFrame) or not {"pattern", "count", *MEASURES} <= {*table}:
+        raise ValueError(
+            "Expected the result of symmetric_categories, or a table with the columns pattern, "
+            f"count, m1, m2 and m3, not this {type(found).__name__}."
+        )
+    return table if "selected" in table else table.assign(selected=False)
+
+
+def _cut(found: Any, measure: str) -> float | None:
+    if isinstance(found, SymmetricCategories) and found.cuts.at[measure, "top_patterns"]:
+        return float(found.cuts.at[measure, "top_score"])
+    return None
