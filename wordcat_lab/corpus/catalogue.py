@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from wordcat_lab import nltk_data
+from wordcat_lab import nltk_data, shipped
 from wordcat_lab.corpus.documents import Batch, Document, Reading, ReadOptions
 from wordcat_lab.corpus.downloads import Download
 from wordcat_lab.corpus.sources import batches, document_batches
@@ -49,6 +49,11 @@ def _brown() -> Iterator[Document]:
         yield Document(name, sentences=sentences, metadata={"genre": brown.categories(name)[0]})
 
 
+def _market() -> Iterator[Document]:
+    file = shipped.notebooks_folder().parent / "corpora" / "market.txt"
+    yield Document("market", file.read_text(encoding="utf-8"))
+
+
 def _novel_labels(name: str) -> dict[str, Any]:
     author, title, year = name.removesuffix(".txt").split("_")
     return {"author": author, "title": title, "year": int(year)}
@@ -73,6 +78,16 @@ ENTRIES = {
         "University of California, Santa Barbara. https://www.presidency.ucsb.edu/",
         built_in=True,
         documents=_sotu,
+    ),
+    "market": Entry(
+        title="the market sentences, a corpus for teaching",
+        language="English",
+        size=200,
+        source="written for Wordcat Lab",
+        licence="MIT",
+        citation="",
+        built_in=True,
+        documents=_market,
     ),
     "brown": Entry(
         title="the Brown Corpus",

@@ -107,7 +107,8 @@ def load_corpus(
             raise ValueError(skipped_listing(corpus.skipped_files))
         if not corpus.n_words:
             raise ValueError(f"{name} has no words. Give a file or folder that holds text.")
-        corpus = replace(corpus, options=asdict(reading) | corpus.options)
+        listed = {"catalogue": source} if _is_listed(source) else {}  # so that it can be cited
+        corpus = replace(corpus, options=asdict(reading) | corpus.options | listed)
         return corpus.without(stop_words, numerals=numerals)
 
     if out is None:

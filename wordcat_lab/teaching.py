@@ -1,0 +1,123 @@
+"""For a class: self-checks for exercises, a student copy, and all data fetched beforehand."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordcat_lab import checks, nltk_data, shipped
+from wordcat_lab.corpus.catalogue import ENTRIES
+from wordcat_lab.corpus.tokens import normalize
+from wordcat_lab.files import PathLike, replacing
+
+__all__ = ["answer_key", "check", "fetch_data", "student_copy"]
+
+CLASS_NOTEBOOK = "12-class.ipynb"
+SOLUTION_TAG = "solution"
+
+
+def answer_key(answer: Any) -> str:
+    """The key that `check` takes for an exercise with this answer. It doesn't show the answer.
+
+    An answer is a word, a number, a collection of answers, or a dictionary of them. Letter case,
+    the order in a collection, and decimals after the second make no difference.
+
+    >>> answer_key(["Plums", "figs"]) == answer_key({"figs", "plums"})
+    True
+    """
+    return hashlib.sha256(_spelt(answer).encode()).hexdigest()[:10]
+
+
+def _spelt(answer: Any) -> str:
+    if isinstance(answer, str):
+        return repr(normalize(" ".join(answer.split()), lowercase=True))
+    if isinstance(answer, Real | np.bool_):
+        return f"{float(answer):z.2f}"
+    if isinstance(answer, Mapping):
+        return _spelt([f"{_spelt(name)}: {_spelt(value)}" for name, value in answer.items()])
+    if isinstance(answer, Iterable):
+        return f"[{', '.join(sorted(map(_spelt, answer)))}]"
+    return repr(answer)
+
+
+def check(answer: Any, key: str, *, hint: str = "") -> None:
+    """Print whether an answer is the one that `answer_key` made `key` from.
+
+    It never raises, so a notebook with open exercises runs to its end. `...` is no answer yet.
+
+    >>> check(1 / 3, answer_key(0.33))
+    Right.
+    """
+    if "Ellipsis" in _spelt(answer):
+        print("Not answered yet: put your answer in place of the three dots.")
+    else:
+        print("Right." if answer_key(answer) == key else f"Not yet. {hint}".strip())
+
+
+def student_copy(
+    out: PathLike, *, notebook: PathLike | None = None, overwrite: bool = False
+) -> Path:
+    """Copy a notebook without its outputs and its cells tagged `solution`, and return the copy.
+
+    `out` is a folder or an `.ipynb` file, and the default `notebook` is the class notebook.
+    An earlier copy may hold someone's work, so it is replaced only with `overwrite=True`.
+    """
+    import nbformat
+
+    original = Path(notebook or shipped.notebooks_folder() / CLASS_NOTEBOOK).expanduser()
+    if not original.is_file():
+        raise FileNotFoundError(f"There is no notebook at {original}.")
+    copy = Path(out).expanduser()
+    if copy.suffix.lower() != ".ipynb":
+        copy /= original.name
+    if copy.exists() and copy.samefile(original):
+        raise ValueError(f"{copy} is the original, and would lose its solutions. Write elsewhere.")
+    if copy.exists() and not overwrite:
+        raise ValueError(f"{copy} already exists. Write elsewhere, or ask to overwrite it.")
+    try:
+        book = nbformat.read(original, as_version=4)
+        book.cells = [cell for cell in book.cells if not _is_solution(cell)]
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{original} is damaged, or is not a Jupyter notebook.") from error
+    book.metadata.pop("widgets", None)
+    for cell in book.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+    with replacing(copy) as draft:
+        nbformat.write(book, draft)
+    return copy
+
+
+def _is_solution(cell: Any) -> bool:
+    return SOLUTION_TAG in (tag.lower() for tag in cell.metadata.get("tags", ()))
+
+
+def fetch_data(names: Iterable[str] | None = None, *, progress: bool = False) -> list[str]:
+    """Download the catalogue's corpora and the gold data, so that everything then works offline.
+
+    `names` picks some of them. What is already there is kept. The result has a line for each. If
+    some fail, the others are still fetched, and then `DataUnavailable` gives every cause.
+    """
+    known = dict.fromkeys([*ENTRIES, *nltk_data.PACKAGES])
+    wanted = known if names is None else checks.strings("names", names)
+    lines, causes = [], {}
+    for name in [checks.choice("data", name, known) for name in wanted]:
+        try:
+            lines.append(f"{name}: {_fetched(name, progress)}")
+        except nltk_data.DataUnavailable as error:
+            causes[name] = str(error)
+    if causes:
+        ready = ", ".join(name for name in wanted if name not in causes) or "nothing"
+        raise nltk_data.DataUnavailable(f"{' '.join(causes.values())} Ready: {ready}.")
+    return lines
+
+
+def _fetched(name: str, progress: bool) -> str:
+    if name in nltk_data.PACKAGES:
+        nltk_data.require(name)
+        return "ready, in NLTK's data folder"
+    download = ENTRIES[name].download
+    return f"ready, in {download.fetch(progress=progress)}" if download else "built in"
