@@ -111,6 +111,7 @@ def build(
     )
     if corpus.n_words and not tokenizer.as_given:
         inventory.warn_of_files(notes, documents)
+        inventory.warn_if_marked_up(corpus)
         if tokenizer.function is None:
             inventory.warn_if_unsegmented(types[1 : n_types + 1], counts[1 : n_types + 1])
     return corpus

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,15 @@ import pyarrow.compute as pc
 
 from wordcat_lab.corpus.digests import continued
 
+if TYPE_CHECKING:
+    from wordcat_lab.corpus.corpus import Corpus
+
 _NAMED = 10  # files that one warning names before it points to the table
 # Scripts written without spaces, and a mean word length that segmented text never reaches.
 _UNSPACED = {r"[\p{Han}\p{Hiragana}\p{Katakana}]": 4, r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]": 12}
+
+# What HTML leaves behind in plain text: a mark, and the words that come with it.
+_MARKUP = {"&": ["amp", "nbsp", "quot", "lt", "gt"], "<": ["br", "p", "div", "span", "href"]}
 
 
 class CorpusWarning(UserWarning):
@@ -106,6 +112,19 @@ def warn_if_unsegmented(words: pa.Array, counts: np.ndarray) -> None:
             _warn(
                 "The text seems not to be split into words: its script is written without spaces. "
                 "Pass a function that splits it as tokenizer=, such as jieba.lcut for Chinese."
+            )
+            return
+
+
+def warn_if_marked_up(corpus: "Corpus") -> None:
+    """Scraped text often keeps its tags, whose names would pass for frequent words."""
+    for mark, words in _MARKUP.items():
+        ids = corpus.ids([mark, *words])
+        marks, *counts = np.where(ids > 0, corpus.counts[ids], 0)
+        if min(marks, sum(counts)) > max(2, corpus.n_words / 1000):
+            _warn(
+                f"The text seems to have HTML left in it: see corpus.concordance({mark!r}). Read "
+                'pages with format="html", and take the tags out of a table\'s cells first.'
             )
             return
 

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from wordcat_lab.corpus.documents import BATCH_BYTES
 from wordcat_lab.corpus.readers.files import File, Skipped, Unreadable, cause_of
-from wordcat_lab.corpus.store import MARKER
+from wordcat_lab.corpus.readers.own import RESULT_FILE, RESULTS_MARKER, STORE_FILE
 
 MAX_RATIO = 200  # prose packs about 3 to 1, and tables and treebanks up to about 30 to 1
 FREE_BYTES = 128 << 20  # an archive may expand by this much more, whatever its ratio
@@ -155,9 +155,10 @@ def _probe(file: File, compression: str) -> None:
 
 
 def _member_name(archive: File, name: str) -> str | None:
-    """A member's name under its archive's, or None if it is hidden."""
+    """A member's name under its archive's, or None if it is hidden or a saved corpus's data."""
     parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-    return None if any(map(hidden, parts)) else "/".join([archive.name, *parts])
+    name = "/".join([archive.name, *parts])
+    return None if any(map(hidden, parts)) or STORE_FILE.fullmatch(name) else name
 
 
 def _zip_members(file: File, budget: _Budget) -> Iterator[File | Skipped]:
@@ -165,18 +166,14 @@ def _zip_members(file: File, budget: _Budget) -> Iterator[File | Skipped]:
         members = sorted(archive.infolist(), key=lambda member: member.filename)
         budget.earn(file.size if file.on_disk else 0)
         budget.spend(sum(member.file_size for member in members))
-        saved = tuple(m.filename.removesuffix(MARKER) for m in members if _is_marker(m.filename))
-        if saved:
-            yield Skipped(
-                file.name, "holds a saved corpus, which is not text; unpack it to load it"
-            )
+        listed = set(archive.namelist())
+        if {"result.json", "categories.parquet"} <= listed:
+            raise Unreadable("is a saved result, not text; open it with load_result")
         for member in members:
             name = _member_name(file, _zip_name(member))
-            if (
-                name is None
-                or member.filename.startswith(saved)
-                or member.filename.endswith(("/", "\\"))
-            ):
+            folder, base = posixpath.split(member.filename)
+            ours = RESULT_FILE.fullmatch(base) and posixpath.join(folder, RESULTS_MARKER) in listed
+            if name is None or ours or member.filename.endswith(("/", "\\")):
                 continue
             if member.flag_bits & 1:
                 yield Skipped(name, "has a password; unpack the archive first")
@@ -190,10 +187,6 @@ def _zip_members(file: File, budget: _Budget) -> Iterator[File | Skipped]:
             else:
                 with archive.open(member) as inner:
                     yield _from_stream(name, suffix_of(name), inner, member.file_size)
-
-
-def _is_marker(name: str) -> bool:
-    return posixpath.basename(name) == MARKER
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

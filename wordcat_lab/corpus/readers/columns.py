@@ -73,6 +73,8 @@ def _plainly_text(ranked: list[str], lengths: dict[str, float], names: list[str]
         named = [name for name in named if lengths[name] >= longest / 3] or named
     if len(named) == 1 and (longest < 4 or lengths[named[0]] >= longest / 3):
         return named[0] if lengths[named[0]] else None
+    if longest < 2 and len(names) > 1:  # labels, as in a list of files or a table of results
+        return None
     if len(ranked) == 1:
         return ranked[0]
     second = lengths[ranked[1]]

@@ -49,6 +49,7 @@ _NOT_READ = {
     for extensions, advice in {
         "doc rtf odt pages epub mobi ppt pptx tex": "save it as .docx or plain text",
         "xls xlsb ods numbers sav dta": "save it as .xlsx or .csv",
+        "result wordcat graphml nwk paths": "it holds results, not text",
         "7z rar zst": "unpack it first",
         "css js py pyc ipynb svg log ini yaml yml toml dtd xsd xsl rng bak tmp": (
             'if it is text, load it by itself with format="text"'
@@ -101,6 +102,8 @@ def _read(file: File, kind: str | None, options: ReadOptions) -> Iterator[Item]:
         yield from BINARY_READERS[kind](file, options) if file.size else ()
         return
     text = Text(file.name, file.blocks(), options.encoding)
+    if file.stream is None and file.size <= BATCH_BYTES and not text.head.strip():
+        return
     kind = options.format or _format_of(text.head, kind or "text")
     _check_layer(kind, options)
     large = kind == "text" and file.on_disk and file.size > BATCH_BYTES

@@ -7,6 +7,7 @@ from typing import Any
 from wordcat_lab.corpus.documents import ReadOptions
 from wordcat_lab.corpus.readers.decoding import Text
 from wordcat_lab.corpus.readers.files import Found, Unreadable
+from wordcat_lab.corpus.readers.own import REPORT_MARKER
 from wordcat_lab.corpus.readers.plain import running_text
 
 MAX_MARKDOWN = 32 << 20
@@ -94,6 +95,8 @@ def _html_text(chunks: Iterable[str], collector: _Html) -> Iterator[str]:
 
 
 def read_html(text: Text, options: ReadOptions) -> Iterator[Found]:
+    if REPORT_MARKER in text.head[:1000]:
+        raise Unreadable("is one of Wordcat Lab's reports, not a text; keep it in another folder")
     page = _Html()
     chunks = _html_text(text, page)
     return running_text(text.name, chunks, options, lambda: text.encoding, page.metadata)

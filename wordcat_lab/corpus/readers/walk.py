@@ -9,9 +9,7 @@ from pathlib import Path
 
 from wordcat_lab.corpus.readers.archives import hidden, suffix_of, unpacked
 from wordcat_lab.corpus.readers.files import File, Skipped, cause_of
-from wordcat_lab.corpus.store import is_store
-
-RESULTS_MARKER = ".wordcat-results"  # the command line leaves it in the folders that it writes
+from wordcat_lab.corpus.readers.own import is_result, is_saved_corpus
 
 
 def resolve(sources: Sequence[str | os.PathLike[str]]) -> list[str]:
@@ -34,22 +32,15 @@ def resolve(sources: Sequence[str | os.PathLike[str]]) -> list[str]:
 
 
 def _matches(pattern: str) -> list[str]:
-    """What a glob matches, but for what its wildcards find in folders that we wrote."""
+    """What a glob matches, but for what its wildcards find of our own files."""
     depth = next((n for n, p in enumerate(Path(pattern).parts) if glob.has_magic(p)), 0)
-    ours = functools.cache(_is_ours)
+    saved = functools.cache(is_saved_corpus)
     return [
         path
         for path in sorted(glob.glob(pattern, recursive=True))
-        if not any(len(folder.parts) > depth and ours(folder) for folder in Path(path).parents)
+        if not is_result(Path(path))
+        and not any(len(folder.parts) > depth and saved(folder) for folder in Path(path).parents)
     ]
-
-
-def _is_ours(folder: Path) -> bool:
-    """Whether a folder is a saved corpus or holds results. Neither is ever read as text."""
-    try:
-        return (folder / RESULTS_MARKER).exists() or is_store(folder)
-    except OSError:
-        return False
 
 
 def _inside_any(path: str, others: dict[str, None]) -> bool:
@@ -90,14 +81,14 @@ def _visit(
         yield from unpacked(File(shown, suffix_of(name), status.st_size, path, status.st_mtime_ns))
     elif entries is None:
         yield Skipped(shown, "is a pipe or a device; save its text to a file")
-    elif name and _is_ours(Path(path)):
-        if named and is_store(Path(path)):
+    elif is_saved_corpus(Path(path)):
+        if named:
             yield Skipped(shown, "is a saved corpus, which can only be loaded by itself")
     elif status.st_ino and (status.st_dev, status.st_ino) in seen:
         yield Skipped(shown, "is a link to a folder that has been read already")
     else:
         seen.add((status.st_dev, status.st_ino))
         for entry in entries:
-            if not hidden(entry):
+            if not hidden(entry) and not is_result(Path(path, entry)):
                 inner = f"{name}/{entry}" if name else entry
                 yield from _visit(os.path.join(path, entry), inner, seen)
