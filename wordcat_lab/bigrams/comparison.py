@@ -87,3 +87,9 @@ def distance_by_frequency(
     return pd.DataFrame(
         {"a": words[a], "b": words[b], "ratio": counts[a] / counts[b], "distance": matrix[a, b]}
     )
+
+
+def frequency_bias(pairs: pd.DataFrame) -> float:
+    """The rank correlation of those pairs' distance and ratio, or 0 if either is constant."""
+    correlation = pairs[["ratio", "distance"]].corr("spearman").to_numpy()[0, 1]
+    return float(np.nan_to_num(correlation))

@@ -50,7 +50,8 @@ class Level(Summarized):
 
 
 def _grouped(table: pd.DataFrame) -> dict[int, list[Any]]:
-    return {number: members.index.tolist() for number, members in table.groupby("cluster")}
+    clusters = table["cluster"]  # by name it would be ambiguous, where the elements are clusters
+    return {number: members.index.tolist() for number, members in table.groupby(clusters)}
 
 
 def make_level(

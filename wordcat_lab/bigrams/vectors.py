@@ -1,5 +1,6 @@
 """A word's two vectors: how often each frequent word follows it, and how often each precedes it."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -133,7 +134,8 @@ def as_vectors(given: Any) -> Vectors:
     table = number_table(
         given,
         "Vectors must come from bigram_vectors(corpus), or give each element a number or a row of "
-        "finite numbers, such as {'w1': 0, 'w2': 3} or a DataFrame.",
+        "numbers within ±1e50, such as {'w1': 0, 'w2': 3} or a DataFrame.",
+        largest=1e50,  # so that products of squared lengths don't overflow
     )
     if len(table) > MAX_WORDS:
         raise ValueError(f"Give at most {MAX_WORDS:,} vectors, not {len(table):,}.")
@@ -141,14 +143,14 @@ def as_vectors(given: Any) -> Vectors:
     return Vectors(elements, table.columns, (csr_array(table.to_numpy()),))
 
 
-def number_table(given: Any, complaint: str) -> pd.DataFrame:
+def number_table(given: Any, complaint: str, largest: float = sys.float_info.max) -> pd.DataFrame:
     """A mapping of rows, an array or a DataFrame as a table of finite floats."""
     try:
         if isinstance(given, Mapping):
-            given = pd.DataFrame([*given.values()], index=[*given])
+            given = pd.DataFrame(np.array([*given.values()], float), index=[*given])
         table = pd.DataFrame(given).astype(float)
     except (TypeError, ValueError) as error:
         raise ValueError(complaint) from error
-    if table.empty or not np.isfinite(table.to_numpy()).all():
+    if table.empty or not (np.abs(table.to_numpy()) <= largest).all():
         raise ValueError(complaint)
     return table

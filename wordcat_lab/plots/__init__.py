@@ -9,6 +9,10 @@ from typing import Any
 # Public name → the module that defines it. No module may share a function's name.
 _HOMES: dict[str, str] = {
     "zipf": "frequencies",
+    "dendrogram": "trees",
+    "cluster_sizes": "metrics",
+    "agreement": "metrics",
+    "distance_by_frequency": "metrics",
     "symmetry": "measures",
     "symmetry_scatter": "measures",
     "pattern_graph": "networks",
