@@ -1,0 +1,111 @@
+"""A JupyterLab server of our own on loopback, and notebooks opened in it."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+
+ROOT = Path(__file__).resolve().parents[2]
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "apputils-extension/themes": {"adaptive-theme": True},  # the page's colour scheme decides
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "docmanager-extension/plugin": {"autosave": False},
+}
+
+
+class Lab:
+    def __init__(self, folder, url, token):
+        self.folder, self.url, self.token = folder, url, token
+
+    def open(self, page, notebook):
+        """Open a notebook, or a list of cells' code, and run all of it."""
+        if isinstance(notebook, list):
+            cells = [nbformat.v4.new_code_cell(code) for code in notebook]
+            notebook = nbformat.v4.new_notebook(cells=cells)
+        notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
+        name = secrets.token_hex(4)
+        nbformat.write(notebook, self.folder / f"{name}.ipynb")
+        page.goto(f"{self.url}lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}")
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+        )
+        page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+
+
+def evaluate(page, code):
+    """The value of a Python expression in the notebook's kernel, by way of JSON."""
+    printed = page.evaluate(
+        """async (code) => {
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const future = kernel.requestExecute({ code });
+            let text = "";
+            future.onIOPub = ({ content }) => (text += content.text ?? content.evalue ?? "");
+            await future.done;
+            return text;
+        }""",
+        f"print(__import__('json').dumps({code}))",
+    )
+    try:
+        return json.loads(printed)
+    except ValueError:
+        raise AssertionError(printed) from None
+
+
+def settle(panel):
+    """Wait until a panel has nothing left to do."""
+    panel.and_(panel.page.locator('[data-state="idle"]')).wait_for()
+
+
+def close_kernel(page):
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+
+
+@contextmanager
+def jupyterlab(folder):
+    """A server whose files, settings and runtime are all in `folder`."""
+    home, token = folder / ".jupyter", secrets.token_hex(16)
+    for name, values in SETTINGS.items():
+        path = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    environment = os.environ | {
+        "JUPYTER_CONFIG_DIR": str(home),
+        "JUPYTER_DATA_DIR": str(home),
+        "JUPYTER_RUNTIME_DIR": str(home),
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+        "JUPYTER_TOKEN": token,
+        "IPYTHONDIR": str(home),
+        "PYTHONPATH": str(ROOT),
+        "WORDCAT_OFFLINE": "1",
+    }
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--expose-app-in-browser",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.news_url=",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    with (home / "log").open("w") as log:
+        command = [sys.executable, "-m", "jupyterlab", *options]
+        server = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
+    try:
+        while not (home / f"jpserver-{server.pid}-open.html").exists():
+            assert server.poll() is None, (home / "log").read_text()
+            time.sleep(0.2)
+        url = json.loads((home / f"jpserver-{server.pid}.json").read_text())["url"]
+        yield Lab(folder, url, token)
+    finally:
+        server.terminate()
+        server.wait()

@@ -1,0 +1,18 @@
+"""Interactive panels for JupyterLab. Each opens with one line, and has `.result` and `.call`."""
+
+from wordcat_lab.widgets.classes import class_explorer
+from wordcat_lab.widgets.hierarchy import hierarchy_explorer
+from wordcat_lab.widgets.meaning import category_explorer, category_grower
+from wordcat_lab.widgets.metrics import metric_comparison
+from wordcat_lab.widgets.patterns import pattern_explorer
+from wordcat_lab.widgets.picker import corpus_picker
+
+__all__ = [
+    "category_explorer",
+    "category_grower",
+    "class_explorer",
+    "corpus_picker",
+    "hierarchy_explorer",
+    "metric_comparison",
+    "pattern_explorer",
+]

@@ -1,0 +1,226 @@
+"""What all panels share: settings in, a result and a page out, and no waiting on slow work."""
+
+import inspect
+import json
+import threading
+from collections.abc import Callable, Collection
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from importlib.resources import files
+from typing import Any, ClassVar, Generic, TypeVar
+
+import anywidget
+import traitlets
+
+from wordcat_lab import checks, views
+from wordcat_lab.summaries import as_html
+from wordcat_lab.widgets.blocks import Block, Changes, block, empty, muted, part
+
+Outcome = TypeVar("Outcome")
+
+# Seconds that an answer waits for the method, and for a slow part of the page. Work that takes
+# longer goes on in the background, while the controls answer again.
+PATIENCE, MOMENT = 3.0, 0.4
+
+
+def _static(*names: str) -> str:
+    return "\n".join(files(__package__).joinpath("static", n).read_text("utf-8") for n in names)
+
+
+class Panel(anywidget.AnyWidget, Generic[Outcome]):
+    """An interactive view of one computation.
+
+    A panel has *settings*, which decide its result, and a *focus*: what is selected, searched for
+    or open. The browser sends changes to either by name, and gets the whole page back.
+    """
+
+    _esm = views.script() + _static("link.js", "controls.js", "panel.js")
+    _css = views.style() + _static("panel.css")
+    _page = traitlets.Unicode().tag(sync=True)
+    _title: ClassVar[str]
+
+    def __init__(self, settings: Changes, focus: Changes) -> None:
+        super().__init__()
+        self._settings, self._focus = settings, focus
+        self._result: Outcome | None = None
+        self._before: Outcome | None = None  # the result before the last change
+        self._made_with: Changes = {}  # the settings of `_result`
+        self._error = ""
+        self._answered = self._gesture = None
+        self._turn = threading.RLock()  # requests, cells and workers each have their own thread
+        self._workers = ThreadPoolExecutor(3)
+        self._job: Future[Outcome] | None = None
+        self._jobs: dict[str, tuple[tuple[Any, ...], Future[Block]]] = {}
+        self._last_blocks: dict[str, Block] = {}
+        self._watched: set[Future[Any]] = set()
+        self.on_msg(self._on_request)
+
+    @property
+    def result(self) -> Outcome:
+        """What the panel shows now. A setting that fails leaves the last result in place."""
+        if self._result is None:
+            raise ValueError(self._error or "The panel has no result yet.")
+        return self._result
+
+    @property
+    def call(self) -> str:
+        """The Python call that gives `result`."""
+        return self.result.call  # type: ignore[attr-defined]
+
+    def set(self, **options: Any) -> None:
+        """Move controls from Python, and wait for the result. A bad value changes nothing."""
+        require_options(options, self._settings)
+        settings = self._settings | options
+        result = self._compute(settings)
+        with self._turn:
+            self._settings, self._job = settings, None
+            self._before, self._gesture = self._result, None
+            self._adopt(result, settings)
+            self._show()
+
+    def _compute(self, settings: Changes) -> Outcome:
+        """The result of some settings. It may run on any thread, so it changes nothing."""
+        raise NotImplementedError
+
+    def _subtitle(self) -> str:
+        return ""
+
+    def _controls(self) -> list[Any]:
+        raise NotImplementedError
+
+    def _body(self, result: Outcome) -> list[Any]:
+        raise NotImplementedError
+
+    def _change(self, name: str, value: Any) -> None:
+        """Apply one change from the browser. Panels add those that do more than store a value."""
+        if name in self._settings:
+            self._settings = self._settings | {name: value}
+        else:
+            self._focus[name] = value
+
+    def _receive(self, chunk: Changes, content: bytes | None) -> None:
+        """Take one piece of an upload."""
+        raise NotImplementedError
+
+    def _adopt(self, result: Outcome, settings: Changes) -> None:
+        self._result, self._made_with, self._error = result, settings, ""
+
+    def _later(self, name: str, make: Callable[..., Block], *arguments: Any) -> Block:
+        """A slow part of the page, `make(*arguments)`. It waits for the sliders to rest.
+
+        Until it is ready, its last version stands in for it, dimmed.
+        """
+        key, job = self._jobs.get(name, (None, None))
+        if job is None or key != (make, arguments):
+            if job is not None:
+                job.cancel()
+                del self._jobs[name]
+            job = self._workers.submit(_or_reason, make, *arguments) if self._eager else None
+            if job is None:
+                self._unfinished = True
+            else:
+                self._jobs[name] = (make, arguments), job
+                wait([job], MOMENT)
+        if job is not None and job.done():
+            self._last_blocks[name] = job.result()
+            return block("div.wc-later", job.result(), data_part=name)
+        self._running += [job] if job else []
+        return block("div.wc-later.wc-stale", self._last_blocks.get(name), data_part=name)
+
+    def _on_request(self, _: Any, request: Changes, buffers: list[Any]) -> None:
+        with self._turn:
+            settings, self._answered = self._settings, request["id"]
+            try:
+                if "chunk" in request:
+                    self._receive(request["chunk"], bytes(buffers[0]) if buffers else None)
+                for name, value in request.get("changes", {}).items():
+                    self._change(name, value)
+            except Exception as error:
+                self._error = reason(error)
+            if changed := self._settings is not settings:
+                if request.get("gesture") != self._gesture:
+                    self._before, self._gesture = self._result, request.get("gesture")
+                wait([self._start()], PATIENCE)
+            self._show(eager=not changed)
+
+    def _start(self) -> Future[Outcome]:
+        """Compute the settings' result in the background. Earlier work is no longer wanted."""
+        if self._job is not None:
+            self._job.cancel()
+        self._job = self._workers.submit(self._compute, self._settings)
+        return self._job
+
+    def _on_done(self, job: Future[Any]) -> None:
+        with self._turn:
+            self._watched.discard(job)
+            if not job.cancelled() and self.comm is not None:
+                self._show()
+
+    def _show(self, *, eager: bool = False) -> None:
+        """Send the page. An `eager` one also starts its slow parts."""
+        if (job := self._job) is not None and job.done():
+            self._job = None
+            try:
+                self._adopt(job.result(), self._settings)
+            except Exception as error:
+                self._error = reason(error)
+        self._eager, self._unfinished = eager, False
+        self._running: list[Future[Any]] = [self._job] if self._job else []
+        try:
+            body, message = [] if self._result is None else self._body(self._result), self._error
+        except Exception as error:  # the browser waits for a page, whatever happens
+            body, message = [], reason(error)
+        behind = self._made_with is not self._settings
+        blocks = [
+            block("div.wc-header", block("b", self._title), muted(self._subtitle())),
+            block("div.wc-controls", *self._controls()),
+            block("div", message and block("div.wc-message", message, role="alert")),
+            block("div.wc-body.wc-stale" if behind else "div.wc-body", *body),
+            *([] if self._result is None else [part("Code", "call", text=self.call)]),
+        ]
+        state = {"answered": self._answered, "unfinished": self._unfinished}
+        page = {"blocks": blocks, "running": bool(self._running), **state}
+        self._page = json.dumps(page, ensure_ascii=False, separators=(",", ":"), default=_plain)
+        for job in [job for job in self._running if job not in self._watched]:
+            self._watched.add(job)
+            job.add_done_callback(self._on_done)
+
+    def __repr__(self) -> str:
+        return f"{self._title}: {self._error or self._result!r}"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """The widget, and a line for places where widgets don't run, such as GitHub."""
+        data, metadata = super()._repr_mimebundle_(**options)  # type: ignore[misc]
+        note = f"{self._title}: an interactive panel. Run this cell in JupyterLab to use it."
+        return data | {"text/plain": note, "text/html": f"<i>{as_html(note)}</i>"}, metadata
+
+
+def reason(error: Exception) -> str:
+    """An error as a message for the page."""
+    expected = isinstance(error, ValueError | OSError)
+    return str(error) if expected else f"Unexpected {type(error).__name__}: {error}"
+
+
+def defaults_of(method: Callable[..., Any]) -> Changes:
+    """A method's options, without those that change no result."""
+    return {
+        name: parameter.default
+        for name, parameter in inspect.signature(method).parameters.items()
+        if parameter.default is not parameter.empty and name not in ("cache", "client", "progress")
+    }
+
+
+def require_options(given: Collection[str], known: Collection[str]) -> None:
+    for name in given:
+        checks.choice("option", name, known)
+
+
+def _or_reason(make: Callable[..., Block], *arguments: Any) -> Block:
+    try:
+        return make(*arguments)
+    except Exception as error:
+        return empty(reason(error))
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers, which JSON doesn't know."""
+    return value.item()

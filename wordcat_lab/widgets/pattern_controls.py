@@ -1,0 +1,105 @@
+"""The pattern explorer's controls, each with a note on what its value means for this corpus."""
+
+import math
+from typing import Any
+
+from wordcat_lab.corpus.corpus import Corpus
+from wordcat_lab.patterns import SymmetricCategories
+from wordcat_lab.widgets import blocks as b
+from wordcat_lab.widgets.blocks import Block, Changes, block
+
+_RANKS = [0, *sorted({7, 9, *b.log_stops(1, 2000, whole=True)})]
+_MERGES = {"greedy": "greedy", "transitive": "transitive", None: "none"}
+
+
+def controls(
+    corpus: Corpus,
+    settings: Changes,
+    presets: dict[str, Changes],
+    found: SymmetricCategories | None,
+) -> list[Block]:
+    notes, zones = (_notes(found), _dead_zones(found)) if found else ({}, {})
+    # A small corpus has no low rates: a word that occurs once may be one in a thousand.
+    rates = b.log_stops(10, min(1e6, max(10_000, 10 * presets["Suggested"]["th"])))
+    windows = b.log_stops(max(1, corpus.n_words / 100), corpus.n_words / 2, whole=True)
+
+    def slider(name: str, stops: Any, label: str, help: str) -> Block:
+        about = {"note": notes.get(name, ""), "zone": zones.get(name)}
+        return b.slider(name, settings[name], stops, label, help, **about)
+
+    def select(name: str, options: dict[Any, str], label: str, help: str) -> Block:
+        value = settings[name]
+        return b.select(name, value, options | {value: options.get(value, str(value))}, label, help)
+
+    buttons = (
+        b.button(
+            name, preset, pressed=_same(settings, preset), title=f"The {name.lower()} thresholds"
+        )
+        for name, preset in presets.items()
+    )
+    forced = [
+        b.chip(name, f"{way} ✕", {"force": [name, None]}, title="Stop forcing this pattern")
+        for option, way in (("include", "in"), ("exclude", "out"))
+        for name in settings[option]
+    ]
+    return [
+        block(
+            "div.wc-sliders",
+            slider("th", rates, "TH", "frame words: above, per million"),
+            slider("tc", rates, "TC", "content words: below, per million"),
+            slider("tp", b.log_stops(1, rates[-1] / 5), "TP", "patterns: at least, per million"),
+            slider("zt", _RANKS[1:], "ZT", "keep the most symmetric"),
+            slider("zb", _RANKS, "ZB", "drop the least symmetric"),
+            slider("window_size", [*windows, None], "Window", "size in words"),
+        ),
+        b.line(
+            block("span.wc-buttons", *buttons),
+            b.check(
+                "punctuation", settings["punctuation"], "punctuation", "Allow patterns like X , Y"
+            ),
+            select("top_in", {"any": "any", "all": "all"}, "top in", "Of the three measures"),
+            select(
+                "clique_size", {2: "2", 3: "3", 4: "4"}, "clique", "Words that start a category"
+            ),
+            select("merge", _MERGES, "merge", "How overlapping categories are merged"),
+            select(
+                "agreement",
+                {"exact": "exact", "overlap": "overlap"},
+                "agreement",
+                "When two windows count as having the same category",
+            ),
+            select("min_size", {n: str(n) for n in (2, 3, 4, 5)}, "min. size", "Of a category"),
+        ),
+        forced and b.chips("forced", forced),
+    ]
+
+
+def _same(settings: Changes, preset: Changes) -> bool:
+    return all(settings[name] == value for name, value in preset.items())
+
+
+def _notes(found: SymmetricCategories) -> dict[str, str]:
+    funnel, cuts, size = found.funnel, found.cuts, found.parameters["window_size"]
+    n_words = found.require_corpus().n_words
+    least = max(1, math.ceil(found.parameters["tp"] * n_words / 1e6))
+
+    def cut(end: str, sign: str) -> str:
+        if not (most := cuts[f"{end}_patterns"].max()):
+            return f"no pattern is in the {end}"
+        scores = ", ".join(f"{score:.2g}" for score in cuts[f"{end}_score"])
+        return f"cuts at M1–3 {sign} {scores}; up to {most:,} patterns"
+
+    return {
+        "th": f"{b.counted(funnel['high-frequency words'], 'word')} can frame a pattern",
+        "tc": f"{b.counted(funnel['content words'], 'word')} can be X or Y",
+        "tp": f"a pattern needs {b.counted(least, 'instance')}",
+        "zt": cut("top", "≥"),
+        "zb": cut("bottom", "≤"),
+        "window_size": b.counted(n_words // size, "window") if size else "the whole corpus at once",
+    }
+
+
+def _dead_zones(found: SymmetricCategories) -> dict[str, tuple[int, int]]:
+    """The values of ZT and of ZB that cut all three measures where the present ones do."""
+    cuts = found.cuts
+    return {name: (cuts[f"{name}_from"].max(), cuts[f"{name}_to"].min()) for name in ("zt", "zb")}

@@ -1,0 +1,219 @@
+"""The corpus picker: the catalogue, files under corpora/, an upload or pasted text."""
+
+import os
+import secrets
+import time
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from weakref import WeakSet
+
+from wordcat_lab.corpus.catalogue import DEFAULT, catalogue
+from wordcat_lab.corpus.corpus import Corpus
+from wordcat_lab.corpus.inventory import CorpusWarning
+from wordcat_lab.corpus.load import load_corpus
+from wordcat_lab.files import PathLike
+from wordcat_lab.widgets import blocks as b
+from wordcat_lab.widgets.blocks import Block, Changes, block
+from wordcat_lab.widgets.panel import Panel, defaults_of, require_options
+
+_TABS = {"catalogue": "Catalogue", "files": "Your files", "upload": "Upload", "paste": "Paste"}
+_MOST_FILES = 300  # of one folder
+
+
+def corpus_picker(
+    source: PathLike = DEFAULT, *, folder: PathLike | None = None, **options: Any
+) -> "CorpusPicker":
+    """A panel that loads a corpus. Other panels can take it in place of one, and then follow it.
+
+    It starts with `source`, read with the `options` of `load_corpus`. It lists the files under
+    `folder`, and keeps uploads there: by default `corpora`, in or beside the working folder.
+    """
+    beside = Path("..", "corpora")
+    default = beside if beside.is_dir() and not Path("corpora").is_dir() else "corpora"
+    return CorpusPicker(source, Path(default if folder is None else folder).expanduser(), options)
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    corpus: Corpus
+    warnings: list[str]
+
+
+class CorpusPicker(Panel[Any]):
+    _title = "Corpus picker"
+
+    def __init__(self, source: PathLike, folder: Path, options: Changes) -> None:
+        self._defaults = defaults_of(load_corpus)
+        require_options(options, self._defaults)
+        self._folder, self._upload = folder, None
+        self._followers: WeakSet[Any] = WeakSet()
+        focus = {"tab": "catalogue", "inside": [], "saved": None}
+        super().__init__(self._defaults | options | {"source": source}, focus)
+        self.set()
+
+    @property
+    def result(self) -> Corpus:
+        """The corpus that was last loaded."""
+        return super().result.corpus
+
+    @property
+    def call(self) -> str:
+        settings = dict(self._made_with)
+        source = settings.pop("source")
+        if isinstance(source, Path):  # a file named like a catalogue entry must stay a file
+            source = source.as_posix() if len(source.parts) > 1 else f"./{source}"
+        options = (f"{k}={v!r}" for k, v in settings.items() if v != self._defaults[k])
+        return f"wl.load_corpus({', '.join([repr(source), *options])})"
+
+    def _compute(self, settings: Changes) -> _Loaded:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", CorpusWarning)
+            corpus = load_corpus(**settings)
+        return _Loaded(corpus, [str(w.message) for w in caught if w.category is CorpusWarning])
+
+    def _adopt(self, result: _Loaded, settings: Changes) -> None:
+        super()._adopt(result, settings)
+        for panel in list(self._followers):
+            panel._follow(result.corpus)
+
+    def _change(self, name: str, value: Any) -> None:
+        if name == "path":
+            name, value = "source", self._folder.joinpath(*value)
+        elif name in ("column", "encoding"):
+            value = value.strip() or None
+        if name == "source":  # they belong to the last file, and would spoil this one
+            self._settings = self._settings | {"column": None, "encoding": None}
+        super()._change(name, value)
+
+    def _receive(self, chunk: Changes, content: bytes | None) -> None:
+        """Each upload gets a new folder, so it replaces nothing, and `call` still works later."""
+        if chunk["index"] == 0:
+            self._upload, self._files = None, {}
+            name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}"
+            (folder := self._folder / "uploads" / name).mkdir(parents=True)
+            self._upload = folder
+        if self._upload is None:  # an earlier piece failed, and its message stays
+            return
+        folder, self._upload = self._upload, None
+        if content is None:
+            raise ValueError(f"The browser can't read {chunk['file']}. To upload a folder, zip it.")
+        if chunk["number"] not in self._files:
+            name = os.path.basename(chunk["file"].replace("\\", "/")).lstrip(".") or "upload"
+            taken = (folder / name).exists()
+            self._files[chunk["number"]] = folder / (f"{chunk['number']}-{name}" if taken else name)
+        with self._files[chunk["number"]].open("ab") as file:
+            file.write(content)
+        self._upload = folder
+        if chunk["index"] + 1 == chunk["total"]:
+            self._change("source", self._files[0] if len(self._files) == 1 else folder)
+
+    def _controls(self) -> list[Any]:
+        settings, tab = self._settings, self._focus["tab"]
+        kept = block("p.wc-why", f"It is kept in a new folder under {self._folder / 'uploads'}.")
+        if tab == "catalogue":
+            sources = [self._catalogue()]
+        elif tab == "files":
+            sources = self._files_list()
+        else:
+            sources = [b.part(tab.title(), tab), kept]
+        return [
+            b.tabs("tab", tab, _TABS),
+            block("div.wc-sources", *sources),
+            b.line(
+                b.check("lowercase", settings["lowercase"], "lower-case"),
+                b.check("line_sentences", settings["line_sentences"], "a line is a sentence"),
+                b.check("numerals", settings["numerals"], "numerals in categories"),
+                b.text_box("column", settings["column"] or "", "A table's text column", live=False),
+                b.text_box(
+                    "encoding", settings["encoding"] or "", "Encoding, if known", live=False
+                ),
+            ),
+        ]
+
+    def _catalogue(self) -> Block:
+        rows = [
+            block(
+                b.marked("tr", entry["name"] == self._made_with.get("source")),
+                b.cell(block("b", entry["name"])),
+                b.cell(entry["title"]),
+                b.cell(entry["language"]),
+                b.number(entry["size"]),
+                block("td.wc-why", entry["licence"]),
+                block("td.wc-why", "built in" if entry["built_in"] else "downloads once"),
+                set={"source": entry["name"]},
+                title=entry["source"],
+            )
+            for entry in catalogue().to_dict("records")
+        ]
+        texts = map(b.heading, ("name", "", "language"))
+        return b.table(
+            [*texts, b.heading("words", figures=True), b.heading("licence"), b.heading("")], rows
+        )
+
+    def _files_list(self) -> list[Any]:
+        inside = self._focus["inside"]
+        folder = self._folder.joinpath(*inside)
+        try:
+            paths = sorted(p for p in folder.iterdir() if not p.name.startswith("."))
+        except OSError:
+            paths = []
+        rows = [
+            block(
+                b.marked("tr", path == self._made_with.get("source")),
+                b.cell(block("bdi", path.name + "/" * path.is_dir())),
+                block(
+                    "td.wc-figure-cell",
+                    path.is_file() and f"{path.stat().st_size / 1000:,.1f} kB",
+                    path.is_dir() and b.button("Look inside", {"inside": [*inside, path.name]}),
+                ),
+                set={"path": [*inside, path.name]},
+            )
+            for path in paths[:_MOST_FILES]
+        ]
+        return [
+            b.line(
+                inside and b.button("Up", {"inside": inside[:-1]}),
+                b.muted(f"{folder}: click a file or a whole folder to load it."),
+            ),
+            b.table([], rows)
+            if rows
+            else b.empty(f"Put texts in {folder}, and open this tab again."),
+            len(paths) > len(rows) and b.muted(f"and {len(paths) - len(rows):,} more"),
+        ]
+
+    def _body(self, result: _Loaded) -> list[Any]:
+        corpus = result.corpus
+        counts = {
+            "words": corpus.n_words,
+            "distinct words": corpus.n_types,
+            "sentences": corpus.n_sentences,
+            "documents": len(corpus.document_table),
+        }
+        documents = corpus.documents.iloc[:50, :7].astype("str").fillna("")
+        rows = (
+            block("tr", *(b.cell(block("bdi", v)) for v in row)) for row in documents.to_numpy()
+        )
+        frequent = (b.chip(word, f"{n:,}") for word, n in corpus.frequencies.head(40).items())
+        return [
+            block(
+                "div",
+                block("div.wc-stages", *(b.stage(name, f"{n:,}") for name, n in counts.items())),
+                *(block("div.wc-message", text) for text in result.warnings),
+            ),
+            block(
+                "div.wc-split",
+                block("div.wc-pane", block("h4", "Most frequent words"), b.chips("", frequent)),
+                block(
+                    "div.wc-pane",
+                    block("h4", "First documents" if counts["documents"] > 50 else "Documents"),
+                    block(
+                        "div.wc-lines", b.table(map(b.heading, map(str, documents.columns)), rows)
+                    ),
+                ),
+            ),
+        ]
+
+    def _subtitle(self) -> str:
+        return self.result.name

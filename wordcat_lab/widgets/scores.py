@@ -1,0 +1,131 @@
+"""Scores in a panel, against a gold that the user can switch."""
+
+from typing import Any
+
+from wordcat_lab import evaluation, plots
+from wordcat_lab.results import Result
+from wordcat_lab.widgets import blocks as b
+from wordcat_lab.widgets.blocks import Block, block
+
+_GOLDS = {
+    "wordnet": "WordNet (English meanings)",
+    "brill": "Brill's lexicon (English parts of speech)",
+    "brill fine": "Brill's lexicon, fine tags",
+    "brown": "Brown corpus (English parts of speech)",
+    "brown fine": "Brown corpus, fine tags",
+}
+_MEASURES = {
+    "purity": "purity by word",
+    "token_purity": "purity by token",
+    "many_to_one": "many-to-one",
+    "v_measure": "V-measure",
+}
+_RESAMPLES, _SHUFFLES = 300, 5
+_MOST_WORDS = 3000  # that precision is scored on
+
+
+class Scores:
+    """The golds on offer, by name. A user's own scores meaning or grammar, as the panel does."""
+
+    def __init__(self, gold: Any, *, by_meaning: bool) -> None:
+        self._by_meaning, self._titles = by_meaning, dict(_GOLDS)
+        self.first = "wordnet" if by_meaning else "brill"
+        if isinstance(gold, str) and gold in _GOLDS:
+            self.first = gold
+        elif gold is not None:
+            self.first, self._own = "own", evaluation.load_gold(gold)
+            self._titles = {"own": self._own.name} | _GOLDS
+
+    def menu(self, name: str) -> Block:
+        return b.select("gold", name, self._titles, "Score against")
+
+    def report(self, name: str, result: Result, before: Result | None) -> Block:
+        """Every score with its interval, chance and coverage, beside those `before` a change."""
+        results = {"now": result} | ({"before": before} if before else {})
+        if self._is_meaning(name):
+            return self._precision(self._gold(name, result), results)
+        table = self._grammar(name, result, None)
+        rows = [_row(_MEASURES[measure], row, row["score"]) for measure, row in table.iterrows()]
+        return block("div", _table("measure", "score", rows), _sizes(table.iloc[0]))
+
+    def headline(self, name: str, result: Result, level: int | None) -> Block:
+        """The main score alone, in a line."""
+        if self._is_meaning(name):
+            members = result if level is None else result.at_level(level)  # type: ignore[attr-defined]
+            row = evaluation.meaning_scores(
+                members, self._gold(name, result), words=_MOST_WORDS, resamples=_RESAMPLES
+            ).iloc[0]
+            label, score = "precision", row["precision"]
+        else:
+            row = self._grammar(name, result, level).loc["purity"]
+            label, score = "purity", row["score"]
+        rest = (
+            f" ({row['low']:.2f}–{row['high']:.2f}), chance {row['chance']:.2f}, "
+            f"gold has {row['covered']:.0%}"
+        )
+        return block("div.wc-score", f"{label} ", block("b", f"{score:.3f}"), b.muted(rest))
+
+    def _is_meaning(self, name: str) -> bool:
+        return name == "wordnet" or (name == "own" and self._by_meaning)
+
+    def _gold(self, name: str, result: Result) -> Any:
+        if name == "own":
+            return self._own
+        source, _, tags = name.partition(" ")
+        wanted = {"meaning": None, "grammar": None}
+        kind = "meaning" if self._is_meaning(name) else "grammar"
+        if notes := evaluation.gold_for(result.require_corpus(), **wanted | {kind: source}).notes:
+            raise ValueError(notes[0])
+        return source if kind == "meaning" else evaluation.load_gold(source, tags=tags or "coarse")
+
+    def _grammar(self, name: str, result: Result, level: int | None) -> Any:
+        return evaluation.grammar_scores(
+            result, self._gold(name, result), level=level, resamples=_RESAMPLES, shuffles=_SHUFFLES
+        )
+
+    def _precision(self, gold: Any, results: dict[str, Result]) -> Block:
+        curves = {}
+        for when, result in results.items():
+            try:
+                curves[when] = evaluation.precision_curve(
+                    result, gold, words=_MOST_WORDS, points=8, resamples=_RESAMPLES
+                )
+            except evaluation.NothingToScore:
+                if when == "now":
+                    raise
+        ends = {when: curve.iloc[-1] for when, curve in curves.items()}
+        rows = [
+            _row(f"{when}, on {row['words']:,.0f} words", row, row["precision"])
+            for when, row in ends.items()
+        ]
+        return block(
+            "div",
+            _table("categories of 3 or more", "precision", rows),
+            _sizes(ends["now"]),
+            b.picture("Precision against coverage", _curves, curves),
+        )
+
+
+def _curves(curves: dict[str, Any]) -> Any:
+    from wordcat_lab.plots.base import new_figure
+
+    return plots.precision_coverage(curves, ax=new_figure((5.8, 2.7)).add_subplot())
+
+
+def _table(subject: str, score: str, rows: list[Block]) -> Block:
+    figures = (b.heading(text, figures=True) for text in (score, "95% interval", "chance"))
+    return b.table([b.heading(subject), *figures], rows)
+
+
+def _row(label: str, row: Any, score: float) -> Block:
+    interval = block("td.wc-figure-cell", f"{row['low']:.3f}–{row['high']:.3f}")
+    return block("tr", b.cell(label), b.number(score, 3), interval, b.number(row["chance"], 3))
+
+
+def _sizes(row: Any) -> Block:
+    return block(
+        "p.wc-why",
+        f"{b.counted(int(row['categories']), 'category', 'categories')}, of {row['mean_size']:.1f} "
+        f"words on average and {row['largest']:,.0f} at most. The gold has {row['covered']:.0%} of "
+        "their words. Chance is the score of the same words, shuffled.",
+    )
