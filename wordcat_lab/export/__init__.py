@@ -5,7 +5,12 @@ from typing import Any
 
 # Public name → the module that defines it. No module may share a function's name.
 _HOMES = {
+    "figure": "figures",
+    "graphml": "graphs",
+    "newick": "trees",
+    "paths": "trees",
     "read_table": "tables",
+    "report": "reports",
     "table": "tables",
 }
 

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
@@ -13,7 +13,7 @@ from wordcat_lab.export.contents import tables_of
 from wordcat_lab.files import PathLike, replacing
 from wordcat_lab.results import Result
 
-Table = pd.DataFrame | pd.Series
+Table: TypeAlias = pd.DataFrame | pd.Series
 
 # What a spreadsheet would evaluate gets an apostrophe in front. So does the same with apostrophes
 # in front already, which makes the guard reversible. A lone sign is no formula.

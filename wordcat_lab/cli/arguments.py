@@ -1,0 +1,159 @@
+"""The subcommands and their flags. This module imports nothing heavy."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from wordcat_lab import __version__
+from wordcat_lab.cli import flags
+
+_EXAMPLES = """examples:
+  wordcat-lab                              open the notebooks in JupyterLab
+  wordcat-lab run                          categories of the State of the Union addresses
+  wordcat-lab run letters/ --method all    all four methods on a folder of texts
+  wordcat-lab index dump.txt.gz --out dump.wordcat
+
+`wordcat-lab COMMAND --help` lists a command's flags."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message.rstrip('.')}. See `{self.prog} --help`.")
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
+        argv = ["notebooks", *argv]
+    args, unknown = parser().parse_known_args(argv)
+    if args.handler == "jupyter:open_notebooks":
+        args.jupyter = unknown
+    elif unknown:
+        raise ValueError(f"Unknown argument {unknown[0]}. See `wordcat-lab {argv[0]} --help`.")
+    return args
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(
+        prog="wordcat-lab",
+        description="Find word categories in raw text, in any language, and see the evidence.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    top.add_argument("--version", action="version", version=f"wordcat-lab {__version__}")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, handler: str, summary: str, more: str = "") -> argparse.ArgumentParser:
+        text = f"{summary[0].upper()}{summary[1:]}. {more}"
+        sub = commands.add_parser(name, help=summary, description=text, allow_abbrev=False)
+        sub.set_defaults(handler=handler)
+        return sub
+
+    command(
+        "notebooks",
+        "jupyter:open_notebooks",
+        "open the notebooks in JupyterLab (the default)",
+        "Outside a checkout they are first copied to ./notebooks, where no file is overwritten. "
+        "Other flags go to JupyterLab, such as --no-browser or --port 8899.",
+    ).add_argument("--copy-only", action="store_true", help="copy them, and start nothing")
+    _run(
+        command(
+            "run",
+            "run:run",
+            "find categories, and write tables and report.html",
+            "Thresholds that no flag sets are suggested from the corpus.",
+        )
+    )
+    index = command(
+        "index",
+        "sources:index",
+        "build a saved corpus, of any size",
+        "After an interruption, the same command resumes where it stopped.",
+    )
+    index.add_argument("source", nargs="+", metavar="SOURCE", help=flags.SOURCE)
+    index.add_argument("--out", type=Path, required=True, metavar="DIR", help="the corpus's folder")
+    _add(index, "reading", flags.READING)
+    _add(index, "resources", flags.RESOURCES)
+    command("catalogue", "data:catalogue", "list the corpora that load by name")
+    fetch = command("fetch", "data:fetch", "download corpora and gold data, for use offline")
+    fetch.add_argument("names", nargs="*", metavar="NAME", help="what to fetch (default: all)")
+    copy = command("student-copy", "data:student_copy", "copy a notebook without its solutions")
+    copy.add_argument("notebook", nargs="?", type=Path, help="default: the class notebook")
+    copy.add_argument("--out", type=Path, required=True, help="a folder, or an .ipynb file")
+    copy.add_argument("--overwrite", action="store_true", help="replace an earlier copy")
+    return top
+
+
+def _run(sub: argparse.ArgumentParser) -> None:
+    sub.usage = "%(prog)s [SOURCE ...] [--out DIR] [--method NAMES] [options]"
+    sub.add_argument(
+        "source", nargs="*", metavar="SOURCE", help=f"{flags.SOURCE} (default: the built-in corpus)"
+    )
+    sub.add_argument(
+        "--out", type=Path, metavar="DIR", help="default: results/ and the corpus name"
+    )
+    sub.add_argument(
+        "--method",
+        action="extend",
+        type=_names(list(flags.METHODS), flags.METHOD_ALIASES),
+        metavar="NAMES",
+        help=f"any of {', '.join(flags.METHODS)}, joined by commas, or all "
+        "(default: patterns,bigrams)",
+    )
+    sub.add_argument(
+        "--export",
+        action="extend",
+        type=_names(list(flags.EXPORTS), {}),
+        metavar="FORMATS",
+        help=f"more files: any of {', '.join(flags.EXPORTS)}, joined by commas, or all",
+    )
+    sub.add_argument(
+        "--no-examples", action="store_true", help="put no sentence of the corpus in the report"
+    )
+    sub.add_argument(
+        "--show", type=flags.whole(0), default=12, metavar="N", help="lines to print for a method"
+    )
+    _add(sub, "reading", flags.READING)
+    for name, method in flags.METHODS.items():
+        _add(sub, f"{method.title.lower()} (--method {name})", method.flags)
+    _add(sub, "growing a category", flags.GROWING)
+    _add(sub, "resources", flags.RESOURCES)
+
+
+def _add(sub: argparse.ArgumentParser, title: str, options: flags.Flags) -> None:
+    """A flag that isn't given leaves no attribute, so the function's own default holds."""
+    group = sub.add_argument_group(title)
+    for name, settings in options.items():
+        group.add_argument(flags.spelt(name), dest=name, default=argparse.SUPPRESS, **settings)
+
+
+def given(args: argparse.Namespace, options: flags.Flags) -> dict[str, Any]:
+    """The keyword arguments that these flags set."""
+    return {name: getattr(args, name) for name in options if hasattr(args, name)}
+
+
+def _names(choices: list[str], aliases: dict[str, str]) -> Callable[[str], list[str]]:
+    def convert(text: str) -> list[str]:
+        names = [aliases.get(name, name) for name in text.lower().replace(",", " ").split()]
+        if not names or set(names) - {*choices, "all"}:
+            listed = ", ".join(choices)
+            raise argparse.ArgumentTypeError(f"{text!r} is not among {listed} and all")
+        return choices if "all" in names else names
+
+    return convert
+
+
+def in_flags(message: str) -> str:
+    """A message about Python's keyword arguments, such as `column=`, in terms of flags."""
+    known = flags.READING | flags.PATTERNS | flags.BIGRAMS | flags.CLASSES
+
+    def flag(found: re.Match[str]) -> str:
+        name, truth, valued = found[1], found[2], found[3] is not None
+        action = known[name].get("action")
+        if action is argparse.BooleanOptionalAction and truth == "False":
+            return f"--no-{name}"
+        return flags.spelt(name) + ("" if truth or not valued else " ")
+
+    names = "|".join(known)
+    return re.sub(rf"(?<![\w/\\'\"-])({names})=(?:(True|False)|(?=([\w'\"])))?", flag, message)

@@ -1,0 +1,39 @@
+"""What the command prints. A corpus's words can't steer the terminal."""
+
+import os
+import re
+import shutil
+import sys
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "") -> None:
+    try:
+        print(_harmless(text), flush=True)
+    except BrokenPipeError:  # as in `run | head`: the files are still wanted
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def warn(text: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(f"wordcat-lab: warning: {_harmless(text)}", file=sys.stderr)
+
+
+def fail(text: str) -> None:
+    print(f"wordcat-lab: {_harmless(' '.join(text.split()))}", file=sys.stderr)
+
+
+def words_line(label: object, words: list[str]) -> str:
+    """A numbered line with as many of the words as fit the terminal."""
+    room = max(shutil.get_terminal_size((100, 24)).columns, 50) - 22
+    shown = 0
+    while shown < len(words) and (room := room - len(words[shown]) - 2) > 0:
+        shown += 1
+    more = f", … ({len(words):,} words)" if max(shown, 1) < len(words) else ""
+    return f"{label!s:>6}  {', '.join(words[: max(shown, 1)])}{more}"
+
+
+def _harmless(text: str) -> str:
+    return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], text)

@@ -1,0 +1,33 @@
+"""Bare `wordcat-lab`: JupyterLab, on the notebooks."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from wordcat_lab import shipped
+from wordcat_lab.cli.console import say
+
+FIRST = "notebooks/01-tour.ipynb"
+
+
+def open_notebooks(args: Namespace) -> None:
+    if shipped.in_checkout() and not args.copy_only:
+        root = shipped.notebooks_folder().parent
+    else:
+        root = Path.cwd()
+        copies = shipped.copy_notebooks(root / "notebooks")
+        say(f"The notebooks are in {root / 'notebooks'}: {len(copies)} copied, none overwritten.")
+    if args.copy_only:
+        return
+    from jupyterlab.labapp import LabApp
+
+    # Containers run as root. The token and the loopback address stay as Jupyter has them.
+    ours = {
+        "--allow-root": "",
+        "--ServerApp.root_dir": f"={root}",
+        "--LabApp.default_url": f"=/lab/tree/{FIRST}",
+    }
+    theirs = {argument.partition("=")[0] for argument in args.jupyter}
+    if "--notebook-dir" in theirs or "--ServerApp.root_dir" in theirs:
+        ours = {"--allow-root": ""}
+    kept = [flag + value for flag, value in ours.items() if flag not in theirs]
+    LabApp.launch_instance(argv=[*kept, *args.jupyter])

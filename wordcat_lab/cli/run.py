@@ -1,0 +1,124 @@
+"""`wordcat-lab run`: from texts to tables and a report."""
+
+import os
+import re
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import wordcat_lab as wl
+from wordcat_lab.cli import flags, outputs, sources
+from wordcat_lab.cli.arguments import given
+from wordcat_lab.cli.console import say, words_line
+from wordcat_lab.cli.folder import replacing_files
+from wordcat_lab.corpus import catalogue
+from wordcat_lab.corpus.corpus import Corpus
+from wordcat_lab.corpus.readers.own import RESULT_FILE, RESULTS_MARKER, is_result
+from wordcat_lab.results import Result
+
+DEFAULT_METHODS = ("patterns", "bigrams")
+
+
+def run(args: Namespace) -> None:
+    methods = _chosen_methods(args)
+    folder = (args.out or Path("results") / _folder_name(args.source)).expanduser()
+    _keep_sources_apart(args.source, folder)
+    try:
+        with replacing_files(folder) as drafts, sources.connection(args) as client:
+            (drafts / RESULTS_MARKER).touch()
+            if client is None or sources.is_saved(args):
+                corpus = sources.load(args)
+            else:  # workers need the shards on storage that they share
+                corpus = sources.load(args, client, drafts.resolve() / "corpus.wordcat")
+            say(repr(corpus).splitlines()[0])
+            results = _find(corpus, methods, args, client)
+            written = outputs.write(results, drafts, args)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(f"Nothing in {folder} was changed.") from None
+    say(f"\nWrote {', '.join(written)} to {folder}")
+    if stale := outputs.left_over(folder, written):
+        say(f"Still there from an earlier run: {', '.join(stale)}")
+    say(f"Open {(folder / 'report.html').resolve().as_uri()}")
+    if not args.method:
+        say("Add --method all for ranked categories of meaning, and classes for every word.")
+
+
+def _chosen_methods(args: Namespace) -> list[str]:
+    """The methods to run. A flag that would have no effect is a mistake."""
+    chosen = args.method or DEFAULT_METHODS
+    for name, method in flags.METHODS.items():
+        if name not in chosen and (idle := given(args, method.flags)):
+            wanted = ",".join([*chosen, name])
+            raise ValueError(f"{flags.spelt([*idle][0])} needs its method: --method {wanted}.")
+    if (idle := given(args, flags.GROWING)) and "seeds" not in idle:
+        raise ValueError(f"{flags.spelt([*idle][0])} needs seeds, such as --grow army,navy.")
+    if "bigrams" in chosen:  # found now, and not after an hour of reading
+        from wordcat_lab.bigrams.metrics import checked
+
+        checked(getattr(args, "metric", "combined"))
+    return [name for name in flags.METHODS if name in chosen]
+
+
+def _folder_name(source: list[str]) -> str:
+    name = Path(os.path.abspath(source[0])).name if source else catalogue.DEFAULT
+    plain = len(source) <= 1 and not re.search(r"[*?\[]", name)
+    return (name.partition(".")[0] if plain else "") or "texts"
+
+
+def _keep_sources_apart(source: list[str], folder: Path) -> None:
+    """Refuse to write where a file of the source has a result's name."""
+    paths = [Path(name).expanduser().resolve() for name in source if name]
+    for file in folder.resolve().glob("*"):
+        named = file in paths
+        inside = any(path in file.parents for path in paths) and not is_result(file)
+        if RESULT_FILE.fullmatch(file.name) and (named or inside):
+            raise ValueError(f"The output could overwrite the source's {file}. Give another --out.")
+
+
+def _find(corpus: Corpus, methods: list[str], args: Namespace, client: Any) -> dict[str, Result]:
+    """Each method's result, printed as it comes."""
+    common = {"client": client, "progress": sources.shows_progress(args)}
+    if hasattr(args, "seeds"):
+        common["cache"] = wl.Cache()
+        for word in (word for words in args.seeds for word in words):
+            corpus.id_of(word)
+    results = {}
+    for name in methods:
+        options = given(args, flags.METHODS[name].flags)
+        note = ""
+        if name == "patterns":
+            options, note = _with_suggestions(corpus, options)
+        if "hierarchy" in options:
+            options["method"] = options.pop("hierarchy")
+        results[name] = getattr(wl, flags.METHODS[name].function)(corpus, **options, **common)
+        _show(results[name], args.show, note)
+    growing = given(args, flags.GROWING)
+    for number, seeds in enumerate(growing.pop("seeds", []), 1):
+        results[f"grown-{number}"] = grown = wl.grow_category(corpus, seeds, **growing, **common)
+        _show(grown, args.show)
+    return results
+
+
+def _with_suggestions(corpus: Corpus, chosen: dict[str, Any]) -> tuple[dict[str, Any], str]:
+    """The flags' thresholds with suggestions for the others, and a note of which are which."""
+    suggested = {k: v for k, v in wl.suggest_thresholds(corpus).items() if k not in chosen}
+    groups = {"Suggested for this corpus": suggested, "Set by you": chosen}
+    note = "\n".join(f"{title}: {flags.typed(group)}" for title, group in groups.items() if group)
+    merge = {"merge": None} if chosen.get("merge") == "none" else {}
+    return suggested | chosen | merge, note
+
+
+def _show(result: Result, lines: int, note: str = "") -> None:
+    say(f"\n{repr(result).splitlines()[0]}")
+    for text in filter(None, [note, getattr(result, "explanation", "")]):
+        say(text)
+    for category, words in _best(result, lines):
+        say(words_line(category, words))
+
+
+def _best(result: Result, count: int) -> list[tuple[Any, list[str]]]:
+    """The categories to print. Ranked ones keep their order, and of clusters the largest go."""
+    groups = list(result.groups.items())
+    if result.function == "bigram_hierarchy":
+        return sorted(sorted(groups, key=lambda group: -len(group[1]))[:count])
+    return groups[:count]

@@ -1,0 +1,66 @@
+"""From flags to a corpus and a Dask client, and the `index` command."""
+
+import os
+import pkgutil
+import shlex
+import sys
+from argparse import Namespace
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from wordcat_lab.cli import flags
+from wordcat_lab.cli.arguments import given
+from wordcat_lab.cli.console import say
+from wordcat_lab.corpus import store
+from wordcat_lab.corpus.corpus import Corpus
+from wordcat_lab.corpus.load import load_corpus
+from wordcat_lab.parallel import Client
+
+
+def index(args: Namespace) -> None:
+    try:
+        with connection(args) as client:
+            corpus = load(args, client, args.out)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("Repeat the command to resume.") from None
+    say(repr(corpus))
+    say(f"Saved. Next: wordcat-lab run {shlex.quote(str(args.out))}")
+
+
+def connection(args: Namespace) -> AbstractContextManager[Client | None]:
+    if not hasattr(args, "scheduler"):
+        return nullcontext()
+    from wordcat_lab.cluster import connect
+
+    return connect(args.scheduler)
+
+
+def shows_progress(args: Namespace) -> bool:
+    """Bars are for a terminal. In a log they would bury the warnings."""
+    return sys.stderr.isatty() and not hasattr(args, "no_progress")
+
+
+def is_saved(args: Namespace) -> bool:
+    return len(args.source) == 1 and store.is_store(Path(args.source[0]).expanduser())
+
+
+def load(args: Namespace, client: Client | None = None, out: Path | None = None) -> Corpus:
+    options = given(args, flags.READING)
+    if "tokenizer" in options:
+        options["tokenizer"] = _function(options["tokenizer"])
+    if "" in args.source:  # an unset shell variable must not mean the current folder
+        raise ValueError(f"SOURCE is empty. Give {flags.SOURCE}.")
+    source = args.source[0] if len(args.source) == 1 else args.source or None
+    return load_corpus(source, **options, out=out, client=client, progress=shows_progress(args))
+
+
+def _function(name: str) -> Any:
+    sys.path.append(os.getcwd())
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ValueError(
+            f"--tokenizer {name} can't be imported: {error}. Give MODULE:FUNCTION, of an installed "
+            "package or of a .py file in the current folder."
+        ) from error
