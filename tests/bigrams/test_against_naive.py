@@ -92,4 +92,5 @@ def test_linkage_cut_at_a_level_gives_that_level(sentences, n_words, metric, met
     for level, clusters in tree.levels.items():
         cut = fcluster(tree.linkage, level, "distance")
         assert (pd.factorize(cut)[0] + 1).tolist() == clusters.tolist()
+        assert tree.cut(clusters.max()).equals(tree.at_level(level))
         assert np.isfinite(tree.shared_contexts(1, level)[["share", "lift"]]).all(axis=None)

@@ -93,6 +93,19 @@ def test_centroids_members_and_memberships_tell_one_story(tree):
     assert tree.at_level(1).equals(tree.categories)
 
 
+@pytest.mark.parametrize("method", ["fuzzy", "greedy"])
+def test_each_cut_joins_two_clusters_of_the_one_before(sotu, method):
+    tree = wl.bigram_hierarchy(sotu, n_words=60, method=method)
+    cuts = [tree.cut(k).groupby("category")["word"].agg(frozenset) for k in range(60, 0, -1)]
+    assert [len(cut) for cut in cuts] == list(range(60, 0, -1))
+    for finer, coarser in zip(cuts, cuts[1:], strict=False):
+        one, other = set(finer) - set(coarser)
+        assert set(coarser) - set(finer) == {one | other}
+    if method == "fuzzy":
+        closest = tree.distances.replace(0, np.inf).stack().idxmin()
+        assert frozenset(closest) in set(cuts[1])
+
+
 def test_stop_words_are_contexts_but_not_members(toy):
     tree = wl.bigram_hierarchy(toy.without(["a", "the"]))
     assert tree.groups == {1: ["cat", "dog"], 2: ["ran", "sat"]}
@@ -144,6 +157,28 @@ def test_bad_arguments_are_refused_before_counting(sotu, monkeypatch, options, m
         wl.bigram_hierarchy(sotu, **options)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_too_many_words_are_refused_under_a_2_gb_cap(sotu, tmp_path):
+    sotu.save(tmp_path / "corpus")
+    script = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+import wordcat_lab as wl
+corpus = wl.load_corpus(sys.argv[1])
+for n_words in 10**9, 10_001, 10_000, 500:
+    try:
+        print(len(wl.bigram_hierarchy(corpus, n_words=n_words).levels))
+    except ValueError as error:
+        print(error)
+"""
+    limits = dict.fromkeys(["WORDCAT_THREADS", "OPENBLAS_NUM_THREADS"], "2")
+    command = [sys.executable, "-c", script, tmp_path / "corpus"]
+    lines = subprocess.check_output(command, env=os.environ | limits, text=True).splitlines()
+    assert all(line.startswith("n_words must be at most 10,000") for line in lines[:2])
+    assert lines[2].endswith("about 2.4 GB. Lower n_words.")
+    assert lines[3] == "500"
+
+
 def test_running_out_of_memory_names_the_fix(toy, monkeypatch):
     def no_memory(*_):
         raise MemoryError
@@ -160,6 +195,7 @@ def test_running_out_of_memory_names_the_fix(toy, monkeypatch):
         (lambda tree: tree.neighbours("railroad"), r"needs n_words=\d+ or more"),
         (lambda tree: tree.neighbours("we", 0), "n must"),
         (lambda tree: tree.cluster_of(3), "must be a string"),
+        (lambda tree: tree.cut(301), "k must.*from 1 to 300"),
         (lambda tree: tree.at_level(0), "level must"),
         (lambda tree: tree.memberships(99), "level must"),
         (lambda tree: tree.shared_contexts(2, tree.depth), "cluster must.*from 1 to 1,"),

@@ -100,7 +100,7 @@ def test_greedy_measures_to_the_mean_of_a_cluster():
 def test_an_element_moves_to_the_nearest_centroid():
     points = {"a": 0, "b": 1, "c": 4, "d": 8, "e": 13, "f": 14}
     level = fuzzy_level(distances(points, metric="manhattan"))
-    assert level.table.loc["d"].tolist() == ["c", 1, False, 2, pytest.approx(7.5 / 13)]
+    assert level.table.loc["d"].tolist() == ["c", 1, False, 2, 5.5, pytest.approx(7.5 / 13)]
     summed = cluster_vectors(points, level).following[0]
     assert summed[2] == pytest.approx(8 * 7.5 / 13 + 13 * 12.5 / 13 + 14 * 13.5 / 14)
 

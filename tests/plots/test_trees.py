@@ -13,7 +13,11 @@ def tree(sotu):
 
 def rows_of(figure):
     """The texts of words, top to bottom: all but the cluster numbers and the axis's name."""
-    texts = [text for text in figure.axes[0].texts if text.get_clip_on()]
+    texts = [
+        text
+        for text in figure.axes[0].texts
+        if not text.get_in_layout() and text.get_ha() == "left"
+    ]
     return sorted(texts, key=lambda text: text.get_position()[1])
 
 
@@ -71,9 +75,11 @@ def test_word_classes(sotu):
     firsts = [words_in(text)[0] for text in rows_of(figure)]
     assert firsts == [classes.groups[number][0] for number in classes.paths.sort_values().index]
     assert_readable(figure)
-    near = [words_in(text)[0] for text in rows_of(wl.plots.dendrogram(classes, around="people"))]
-    assert classes.groups[classes.class_of("people")][0] in near
-    assert 1 < len(near) < 20
+    deepest = max(classes.paths, key=len)
+    sisters = classes.paths[classes.paths.str.startswith(deepest[:-1])].sort_values().index
+    words = [classes.groups[number][0] for number in sisters]
+    near = rows_of(wl.plots.dendrogram(classes, around=words[0], rows=2))
+    assert [words_in(text)[0] for text in near] == words
 
 
 def test_words_stay_text_in_the_smallest_tree():

@@ -59,6 +59,7 @@ def cluster_fuzzily(
         sets=sets,
         centroids=centroids,
         clusters=clusters,
+        gaps=to_centroids[np.arange(size), clusters],
         memberships=_shares(to_centroids, q),
     )
 

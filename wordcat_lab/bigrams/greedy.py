@@ -31,7 +31,7 @@ def cluster_greedily(
     vectors: Vectors, terms: Terms, matrix: np.ndarray, neighbours: np.ndarray
 ) -> Level:
     """`greedy_level`, given the distances between the elements and what `nearest` finds."""
-    clusters = np.full(len(vectors), -1)
+    clusters, gaps = np.full(len(vectors), -1), np.zeros(len(vectors))
     founders: list[tuple[int, int]] = []
     sides = [_Centres(side, terms) for side in vectors.sides]
     with plain_blas():
@@ -40,13 +40,13 @@ def cluster_greedily(
                 continue
             free = np.flatnonzero(clusters < 0)[1:]
             to_centres = sum(side.distances(element, len(founders)) for side in sides)
-            best = int(np.append(to_centres, matrix[element, free]).argmin())
-            joining = [element]
+            choices = np.append(to_centres, matrix[element, free])
+            best, joining = int(choices.argmin()), [element]
             if best >= len(founders):
                 joining.append(free[best - len(founders)])
                 best = len(founders)
                 founders.append((element, joining[1]))
-            clusters[joining] = best
+            clusters[joining], gaps[joining] = best, choices.min()
             for side in sides:
                 side.add(joining, best)
     return make_level(
@@ -55,6 +55,7 @@ def cluster_greedily(
         sets=clusters,
         centroids=np.array(founders),
         clusters=clusters,
+        gaps=gaps,
         memberships=np.eye(len(founders))[clusters],
     )
 

@@ -92,6 +92,7 @@ def bigram_hierarchy(
         contexts=vectors.contexts.tolist(),
         bigram_counts=stored_counts(vectors),
         in_centroid=np.concatenate([level.table["centroid"] for level in levels]),
+        centroid_distances=np.concatenate([level.table["distance"] for level in levels]),
         membership_values=np.concatenate([np.ravel(level.memberships) for level in levels]),
         nearest_words=neighbours.copy(),
         nearest_distances=gaps.copy(),

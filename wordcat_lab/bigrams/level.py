@@ -22,10 +22,12 @@ class Level(Summarized):
     - `set`: the cluster that it was first put in;
     - `centroid`: whether it is one of the two that stand for that cluster;
     - `cluster`: where it ends;
+    - `distance`: how far it is from that cluster's centroid;
     - `membership`: how much it belongs there.
 
     `memberships` has a column for each cluster. A greedy level moves no element, its memberships
-    are 0 or 1, and the two elements that began a cluster count as its centroid.
+    are 0 or 1, and the two elements that began a cluster count as its centroid. Its `distance` is
+    to whatever the element joined.
     """
 
     table: pd.DataFrame
@@ -61,6 +63,7 @@ def make_level(
     sets: np.ndarray,
     centroids: np.ndarray,
     clusters: np.ndarray,
+    gaps: np.ndarray,
     memberships: np.ndarray,
 ) -> Level:
     """A Level from positions, and from clusters that are numbered from 0 in any order."""
@@ -72,6 +75,7 @@ def make_level(
         "set": numbers[sets],
         "centroid": np.isin(places, centroids),
         "cluster": numbers[clusters],
+        "distance": gaps,
         "membership": memberships[places, clusters],
     }
     return Level(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.cluster.hierarchy import fcluster
 from scipy.sparse import csr_array
 
 from wordcat_lab import checks
@@ -34,6 +35,7 @@ class BigramHierarchy(Result):
     contexts: list[str]  # the vectors' dimensions
     bigram_counts: pd.DataFrame  # `vectors` as a list: side, word, context (positions), count
     in_centroid: np.ndarray  # for each element, level after level
+    centroid_distances: np.ndarray  # likewise: how far it is from its cluster's centroid
     membership_values: np.ndarray  # each level's elements × clusters, flattened, end to end
     nearest_words: np.ndarray  # a row a word: the positions of its first neighbours
     nearest_distances: np.ndarray  # and how far they are
@@ -55,6 +57,17 @@ class BigramHierarchy(Result):
     def at_level(self, level: int) -> pd.DataFrame:
         """The clusters of one level, in the form of `categories`: category, word."""
         return level_categories(self.levels[self._level(level)])
+
+    def cut(self, k: int) -> pd.DataFrame:
+        """Exactly `k` clusters, in the form of `categories`, so that trees compare fairly.
+
+        Between two levels, the elements nearest to their centroids have joined, and the rest not.
+        """
+        k = checks.integer("k", k, least=1, most=len(self.levels))
+        steps = self.linkage.copy()
+        steps[:, 2] = np.arange(1, len(steps) + 1)
+        clusters = fcluster(steps, len(self.levels) - k, "distance")
+        return level_categories(pd.Series(pd.factorize(clusters)[0] + 1, self.levels.index))
 
     def cluster_of(self, word: str, level: int = 1) -> list[str]:
         """The words in a word's cluster, most frequent first. `levels` has its number."""
@@ -137,20 +150,20 @@ class BigramHierarchy(Result):
         """The tree as a SciPy linkage matrix, whose leaves are the rows of `levels`.
 
         A merge's height is its level, since distances at different levels aren't comparable.
-        Within a cluster the centroid joins first, and then the others in their order.
+        Within a level, the elements nearest to their centroids join first.
         """
         rows: list[tuple[int, int, int, int]] = []
         nodes = [(leaf, 1) for leaf in range(len(self.levels))]  # an element's node and size
         for level in self.levels.columns:
-            _, parents, in_centroid = self._elements(level)
+            parents, gaps = self._elements(level)[1], self.centroid_distances[self._span(level)]
             grown: dict[int, tuple[int, int]] = {}
-            for element in np.lexsort((~in_centroid, parents)):
+            for element in gaps.argsort(kind="stable"):
                 node, size = nodes[element]
                 if (so_far := grown.get(parents[element])) is not None:
                     rows.append((so_far[0], node, level, size := size + so_far[1]))
                     node = len(self.levels) + len(rows) - 1
                 grown[parents[element]] = node, size
-            nodes = list(grown.values())
+            nodes = [grown[cluster] for cluster in sorted(grown)]
         return np.array(rows, float)
 
     @cached_property
@@ -183,8 +196,11 @@ class BigramHierarchy(Result):
         """For a level's elements: their first words' positions, clusters and centroid flags."""
         below = self.levels[level - 1] if level > 1 else np.arange(len(self.levels))
         heads = np.unique(below, return_index=True)[1]
-        in_centroid = self.in_centroid[self._counts[: level - 1].sum() :][: len(heads)]
-        return heads, self.levels[level].to_numpy()[heads], in_centroid
+        return heads, self.levels[level].to_numpy()[heads], self.in_centroid[self._span(level)]
+
+    def _span(self, level: int) -> slice:
+        """Where a level's elements stand in the arrays that hold all levels."""
+        return slice(self._counts[: level - 1].sum(), self._counts[:level].sum())
 
     def _level(self, level: Any) -> int:
         return checks.integer("level", level, least=1, most=self.depth)
