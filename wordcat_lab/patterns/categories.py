@@ -17,7 +17,7 @@ from wordcat_lab.patterns.grouping import group
 from wordcat_lab.patterns.instances import CONTENT, HIGH
 from wordcat_lab.patterns.measures import PatternArcs
 from wordcat_lab.patterns.options import Options
-from wordcat_lab.patterns.ranking import support
+from wordcat_lab.patterns.ranking import best_first, support
 from wordcat_lab.patterns.result import SymmetricCategories
 from wordcat_lab.patterns.selection import Selection
 from wordcat_lab.patterns.survey import Candidates, Survey
@@ -232,7 +232,7 @@ def _rank(survey: Survey, chosen: Tally, arcs: PatternArcs, options: Options) ->
         found = group(core, core.words, corpus.types, options.clique_size, options.merge)
     else:
         found = windows.agreed(survey, chosen, options)
-    scores, order = support(core, found), found.sets.order()
-    order = order[np.argsort(-scores[order], kind="stable")]
+    scores = support(core, found)
+    order = best_first(found, scores)
     sets = found.sets[order].renamed(found.ids)
     return _Ranked(sets, scores[order], core.n_arcs, len(core.edges), found.n_clique_sets)

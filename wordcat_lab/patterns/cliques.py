@@ -8,7 +8,7 @@ from wordcat_lab.patterns.instances import U
 from wordcat_lab.patterns.wordsets import WordSets
 
 MOST_MEMBERS = 40_000_000  # in all clique sets together; more would take gigabytes
-MOST_STEPS = 60_000_000_000  # about a minute
+MOST_STEPS = 20_000_000_000  # under a minute
 
 
 def too_dense(what: str) -> ValueError:

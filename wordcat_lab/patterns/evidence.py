@@ -13,14 +13,17 @@ def instance_lines(
     corpus: Corpus,
     roles: np.ndarray,
     patterns: np.ndarray,
-    these: list[int],
+    these: list[int] | None,
     those: list[int] | None,
     limit: int | None,
 ) -> pd.DataFrame:
-    """The instances of `patterns` that join one of `these` word ids to one of `those`, or any."""
+    """The instances of `patterns` that join one of `these` word ids to one of `those`.
+
+    None stands for any word.
+    """
     lookup = instances.Lookup.of(patterns)
-    is_this, is_that = np.zeros(len(roles), bool), np.full(len(roles), those is None)
-    is_this[these] = is_that[those or []] = True
+    is_this, is_that = np.full(len(roles), these is None), np.full(len(roles), those is None)
+    is_this[these or []] = is_that[those or []] = True
     details = [np.zeros((3, 0), np.int64)]
 
     def find(tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -29,8 +29,8 @@ class SymmetricCategories(Result):
     Attributes
     ----------
     categories
-        A row a member: category, word. The best-supported category is 1, and within a category the
-        most frequent word comes first.
+        A row a member: category, word. The best-supported category is 1, and pairs come last.
+        Within a category the most frequent word comes first.
     support
         By category, its size and the score that ranks it.
     patterns
@@ -98,17 +98,26 @@ class SymmetricCategories(Result):
         return network
 
     def evidence(
-        self, a: str, b: str | None = None, *, pattern: str | None = None, limit: int | None = None
+        self,
+        a: str | Iterable[str] | None = None,
+        b: str | Iterable[str] | None = None,
+        *,
+        pattern: str | None = None,
+        limit: int | None = None,
     ) -> pd.DataFrame:
         """The instances of the selected patterns that join `a` and `b`, either way round.
 
-        Without `b`, they join `a` to any word. `pattern` names one pattern to use instead, selected
-        or not. A row has the pattern, its x and y, the document, and the sentence, both whole and
-        as left, match and right. `limit` keeps the first rows only.
+        Each is a word, several words, or None for any word, so `evidence(words, words)` shows what
+        holds a category together. `pattern` names one pattern to use instead, selected or not. A
+        row has the pattern, its x and y, the document, and the sentence, both whole and as left,
+        match and right. `limit` keeps the first rows only.
         """
         corpus = self.require_corpus()
         rows = self.patterns["selected"].to_numpy() if pattern is None else [self._row(pattern)]
-        these, those = [corpus.id_of(a)], None if b is None else [corpus.id_of(b)]
+        these, those = (
+            None if words is None else [corpus.id_of(w) for w in checks.strings("words", words)]
+            for words in (a, b)
+        )
         roles = self._thresholds().roles(corpus)
         return instance_lines(corpus, roles, self.pattern_keys[rows], these, those, limit)
 

@@ -1,11 +1,77 @@
 """Thresholds that suit a corpus."""
 
+import math
 from typing import Any
 
+import numpy as np
+
+from wordcat_lab import parallel
+from wordcat_lab.cache import Cache, require_cache
 from wordcat_lab.corpus.corpus import Corpus, require_corpus
+from wordcat_lab.patterns.categories import symmetric_categories
+from wordcat_lab.patterns.instances import Thresholds
+from wordcat_lab.patterns.survey import Survey
+
+FRAME_WORDS = 200  # about as many as a language has function words
+CANDIDATES = 2000
+MOST_Z = 20
+SMALL_CORPUS = 1_000_000  # words; below it, a suggestion is tried out before it is made
+WORDS_PER_ARC = 25_000_000  # in more text than this, chance alone gives symmetric arcs
 
 
-def suggest_thresholds(corpus: Corpus) -> dict[str, Any]:
-    """Keyword arguments for `symmetric_categories`."""
-    rate = max(200, 20e6 / max(require_corpus(corpus).n_words, 1))
-    return {"th": rate, "tc": rate, "tp": 20, "zt": 20, "zb": 20, "punctuation": True}
+def suggest_thresholds(
+    corpus: Corpus, *, cache: Cache | None = None, client: parallel.Client | None = None
+) -> dict[str, Any]:
+    """Keyword arguments for `symmetric_categories`, from the corpus's own counts.
+
+    - `th` and `tc` part the 200 most frequent words, or a twentieth of a small vocabulary, from
+      the rest.
+    - `tp` admits about 2,000 candidates, and no pattern that is seen only once.
+    - `zt` and `zb` are 20, or a tenth of fewer than 200 candidates.
+    - `punctuation` is on, since lists with commas are among the best evidence.
+    - `min_arc_count` grows by one for each 25 million words, and is left out while it is 1.
+
+    Under a million words, rare words seldom meet twice. There `tc` rises step by step, and no
+    further than it takes to find a category of three words: each step lets in vaguer ones.
+    """
+    cache = Cache() if cache is None else require_cache(cache)
+    frame = max(1, min(FRAME_WORDS, require_corpus(corpus).n_types // 20))
+    if corpus.n_words >= SMALL_CORPUS:
+        return _suggestion(corpus, frame, frame, cache, client)
+    best, largest = _suggestion(corpus, frame, frame, cache, client), 0
+    for not_content in dict.fromkeys([frame, frame // 2, frame // 4, frame // 8, 0]):
+        if largest >= (3 if not_content else 2):  # all words as content words is a last resort
+            break
+        options = _suggestion(corpus, frame, not_content, cache, client)
+        sizes = symmetric_categories(corpus, **options, cache=cache).support["size"]
+        if len(sizes) and sizes.max() > largest:
+            best, largest = options, sizes.max()
+    return best
+
+
+def _suggestion(
+    corpus: Corpus, frame: int, not_content: int, cache: Cache, client: parallel.Client | None
+) -> dict[str, Any]:
+    """With the `frame` most frequent words above TH, and the first `not_content` above TC."""
+    counts = corpus.counts[1 : corpus.n_types + 1]
+    th, tc = (_rate_below(corpus, counts, rank) for rank in (frame, not_content))
+    seen = Survey(corpus, Thresholds(th, tc, True), cache, client).counts.counts
+    repeated = -np.sort(-seen[seen > 1])
+    tp = _rate_below(corpus, repeated, CANDIDATES)
+    z = min(MOST_Z, len(repeated) // 10)
+    options = {"th": th, "tc": tc, "tp": tp, "zt": max(z, 1), "zb": z, "punctuation": True}
+    if (least := math.ceil(corpus.n_words / WORDS_PER_ARC)) > 1:
+        options["min_arc_count"] = least
+    return options
+
+
+def _rate_below(corpus: Corpus, falling: np.ndarray, rank: int) -> float:
+    """A rate of two digits just below the count of that rank. Rank 0 is above all counts."""
+    if not rank:
+        return 1_000_000
+    if not len(falling):
+        return 0
+    exact = (int(falling[:rank][-1]) - 0.5) * 1e6 / corpus.n_words
+    digits = 1 - math.floor(math.log10(exact))
+    rounded = round(math.floor(exact * 10**digits) / 10**digits, digits)
+    return int(rounded) if digits <= 0 else rounded
