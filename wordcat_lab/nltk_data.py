@@ -1,7 +1,6 @@
 """Find one of NLTK's data packages, or download it on first use.
 
-`NLTK_DATA` says where to look and where to save. `WORDCAT_OFFLINE=1` forbids downloads, and
-`WORDCAT_NLTK_INDEX` gives the address of a mirror's index.xml.
+`NLTK_DATA` says where to look and where to save. `WORDCAT_OFFLINE=1` forbids downloads.
 """
 
 import os
@@ -56,7 +55,7 @@ def require(package: str) -> None:
 def _download(package: str, folder: str, root: str | None) -> None:
     from nltk.downloader import Downloader, ErrorMessage
 
-    downloader = Downloader(os.environ.get("WORDCAT_NLTK_INDEX") or None)
+    downloader = Downloader()
     _await_index(downloader)
     home = Path(root or downloader.default_download_dir())
     home.mkdir(mode=0o755, parents=True, exist_ok=True)

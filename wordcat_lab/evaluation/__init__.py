@@ -19,6 +19,9 @@ _HOMES = {
     "quick_scores": ".quick",
     "rating_sheet": ".rating",
     "rating_scores": ".rated",
+    "size_curve": ".sizes",
+    "replicate_davidov_rappoport": ".replication.davidov_rappoport",
+    "replicate_korkmaz_ucoluk": ".replication.korkmaz_ucoluk",
     "Replication": ".replication.claims",
 }
 

@@ -120,6 +120,8 @@ def load_gold(
         return source
     if isinstance(source, str) and source in ("brill", "brown"):
         return _brill(fine) if source == "brill" else _brown(fine)
+    if isinstance(source, str) and source == "wordnet":
+        raise ValueError("WordNet has no tags. Score meaning against it with meaning_scores.")
     if isinstance(source, Mapping | pd.Series):
         source = pd.DataFrame(list(source.items()), columns=["word", "label"], dtype=object)
     if isinstance(source, pd.DataFrame):

@@ -12,6 +12,8 @@ from wordcat_lab.evaluation.gold import Gold, load_gold
 from wordcat_lab.evaluation.intervals import ratio_interval
 from wordcat_lab.evaluation.members import NothingToScore, levels_of, member_table
 
+MEASURES = ("purity", "token_purity", "many_to_one", "v_measure")
+
 # A score as a ratio of sums: each row's word, numerator and denominator.
 Terms = tuple[np.ndarray, np.ndarray, np.ndarray]
 

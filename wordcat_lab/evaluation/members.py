@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wordcat_lab import checks
+from wordcat_lab.results import Result
 
 
 class NothingToScore(ValueError):
@@ -20,6 +22,8 @@ def member_table(result: Any, level: int | None = None) -> pd.DataFrame:
         column = column.sort_values(kind="stable")
         return pd.DataFrame({"category": column.to_numpy(), "word": column.index})
     table = getattr(result, "categories", result)
+    if isinstance(result, Result) and len(table):
+        return table
     if not isinstance(table, pd.DataFrame):
         table = _listed(table)
     if not {"category", "word"} <= set(table.columns):
@@ -38,6 +42,25 @@ def member_table(result: Any, level: int | None = None) -> pd.DataFrame:
             f"There are no categories to score. {getattr(result, 'explanation', '')}".strip()
         )
     return table.astype({"word": "str"}).drop_duplicates(ignore_index=True)
+
+
+def category_sizes(result: Any) -> dict[str, float]:
+    """How many categories and words there are. `coverage` counts words in categories of 3+."""
+    try:
+        members = member_table(result)
+    except NothingToScore:
+        members = pd.DataFrame(columns=["category", "word"])
+    categories = pd.factorize(members["category"])[0]
+    words, distinct = pd.factorize(members["word"])
+    sizes = np.bincount(categories)
+    return {
+        "categories": len(sizes),
+        "of_3_or_more": int((sizes >= 3).sum()),
+        "words": len(distinct),
+        "coverage": len(pd.unique(words[sizes[categories] >= 3])),
+        "mean_size": float(sizes.mean()) if len(sizes) else 0.0,
+        "largest": int(sizes.max(initial=0)),
+    }
 
 
 def named_results(results: Any) -> dict[str, Any]:

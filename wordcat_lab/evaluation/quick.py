@@ -24,14 +24,17 @@ def quick_scores(
     raise `NothingToScore`, a ValueError, if there is no category that the gold can judge.
     """
     if is_wordnet(gold):
-        table = result if level is None else member_table(result, level)
-        ranked = meaning.ranking(table, gold, words, min_size)
-        found = meaning.word_precisions(ranked.groups, ranked.senses)
-        return {
-            "precision": float(found["precision"].mean()),
-            "chance": float(found["chance"].mean()),
-            "words": len(found),
-            **meaning.sizes_of(ranked.groups, ranked.senses),
-        }
+        return quick_meaning(member_table(result, level), gold, words, min_size)
     tagged = grammar.tagged(result, load_gold(gold), level, corpus)
     return tagged.scores() | tagged.sizes
+
+
+def quick_meaning(result: Any, gold: Any, words: int | None, min_size: int) -> dict[str, float]:
+    ranked = meaning.ranking(result, gold, words, min_size)
+    found = meaning.word_precisions(ranked.groups, ranked.senses)
+    return {
+        "precision": float(found["precision"].mean()),
+        "chance": float(found["chance"].mean()),
+        "words": len(found),
+        **meaning.sizes_of(ranked.groups, ranked.senses),
+    }

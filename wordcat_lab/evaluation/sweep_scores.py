@@ -1,23 +1,26 @@
 """The `scores` argument of `sweep`, as functions from a result to columns."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
+from os.path import exists
 from typing import Any
 
 from wordcat_lab import checks, nltk_data
-from wordcat_lab.evaluation.gold import load_gold
-from wordcat_lab.evaluation.grammar import grammar_scores
+from wordcat_lab.evaluation.gold import Gold, load_gold
+from wordcat_lab.evaluation.grammar import MEASURES, grammar_scores
 from wordcat_lab.evaluation.meaning import meaning_scores
-from wordcat_lab.evaluation.quick import quick_scores
+from wordcat_lab.evaluation.quick import quick_meaning, quick_scores
 from wordcat_lab.evaluation.senses import is_wordnet
+from wordcat_lab.evaluation.usable import NAMES, UsableGold
+from wordcat_lab.results import Result
 
-Scorer = Callable[[Any], dict[str, Any]]
+Columns = dict[str, Any]
+Scorer = Callable[[Any], Columns]
 
-GRAMMAR = ("purity", "token_purity", "many_to_one", "v_measure")
 _BESIDE = ("low", "high", "chance")
 _MEANING = {
     "precision": "precision",
-    **{column: f"precision_{column}" for column in _BESIDE},
-    **{column: f"wordnet_{column}" for column in ("words", "covered", "mean_size")},
+    **{column: f"precision_{column}" for column in (*_BESIDE, "words", "covered", "mean_size")},
 }
 
 
@@ -25,52 +28,90 @@ def scorers(scores: Any, words: int | None, intervals: bool) -> list[Scorer]:
     """All gold is loaded here, so that a missing file stops a sweep before it starts."""
     words = None if words is None else checks.integer("scored_words", words, least=1)
     if isinstance(scores, Mapping):
-        return [_scorer(score, words, intervals, str(name)) for name, score in scores.items()]
-    given = scores if isinstance(scores, list | tuple) else [scores]
-    listed = [score for score in given if score is not None]
-    if sum(not callable(score) and not is_wordnet(score) for score in listed) > 1:
+        named = [(str(name), score) for name, score in scores.items()]
+        if any(
+            isinstance(s, str) and s not in NAMES and s.isalnum() and not exists(s)
+            for _, s in named
+        ):
+            raise ValueError(
+                "A dict of scores maps column prefixes to gold. For one that maps words to labels, "
+                "pass scores=wl.evaluation.load_gold(labels)."
+            )
+    else:
+        named = [("", s) for s in (scores if isinstance(scores, list | tuple) else [scores])]
+    found: list[Scorer] = []
+    tagged = []
+    for prefix, score in named:
+        if callable(score):
+            found.append(partial(_own, score, prefix))
+            continue
+        meaning, grammar = _golds(score)
+        if meaning is not None:
+            found.append(_remembering(partial(_meaning, meaning, words, intervals), prefix))
+        if grammar is not None:
+            found.append(_remembering(partial(_grammar, grammar, intervals), prefix))
+            tagged.append(prefix)
+    if len(set(tagged)) < len(tagged):
         raise ValueError(
             'Two sets of gold tags need names for their columns: scores={"brill": "brill", '
             '"brown": "brown"}.'
         )
-    return [_scorer(score, words, intervals, "") for score in listed]
+    return found
 
 
-def _scorer(score: Any, words: int | None, intervals: bool, prefix: str) -> Scorer:
+def _golds(score: Any) -> tuple[Gold | str | None, Gold | None]:
+    """The gold for meaning, and the gold for grammar."""
+    if isinstance(score, UsableGold):
+        return score.meaning, score.grammar
     if is_wordnet(score):
         nltk_data.require("wordnet")
-    elif not callable(score):
-        score = load_gold(score)
+        return score, None
+    return None, None if score is None else load_gold(score)
 
-    def columns(result: Any) -> dict[str, Any]:
-        if is_wordnet(score):
-            found = _meaning(result, words, intervals)
-        elif not callable(score):
-            found = _grammar(result, score, intervals)
-        elif not hasattr(found := score(result), "items"):
-            return {
-                prefix or getattr(score, "__name__", "score").replace("<lambda>", "score"): found
-            }
-        return {f"{prefix}_{name}" if prefix else name: value for name, value in found.items()}
+
+def _prefixed(prefix: str, columns: Any) -> Columns:
+    return {f"{prefix}_{name}" if prefix else name: value for name, value in columns.items()}
+
+
+def _own(function: Callable[[Any], Any], prefix: str, result: Any) -> Columns:
+    if hasattr(found := function(result), "items"):
+        return _prefixed(prefix, found)
+    return {prefix or getattr(function, "__name__", "score").replace("<lambda>", "score"): found}
+
+
+def _remembering(scorer: Scorer, prefix: str) -> Scorer:
+    """Neighbouring settings often give the same categories, which are then scored once."""
+    last: tuple[Any, Columns] | None = None
+
+    def columns(result: Any) -> Columns:
+        nonlocal last
+        if last is None or not _same_categories(result, last[0]):
+            last = result, _prefixed(prefix, scorer(result))
+        return last[1]
 
     return columns
 
 
-def _meaning(result: Any, words: int | None, intervals: bool) -> dict[str, Any]:
+def _same_categories(a: Any, b: Any) -> bool:
+    results = isinstance(a, Result) and isinstance(b, Result)
+    return results and a.corpus is b.corpus and a.categories.equals(b.categories)
+
+
+def _meaning(gold: Gold | str, words: int | None, intervals: bool, result: Any) -> Columns:
     if intervals:
-        found = meaning_scores(result, words=words).to_dict("records")[0]
+        found = meaning_scores(result, gold, words=words).to_dict("records")[0]
     else:
-        found = quick_scores(result, "wordnet", words=words)
+        found = quick_meaning(result, gold, words, 3)
     return {name: found[column] for column, name in _MEANING.items() if column in found}
 
 
-def _grammar(result: Any, gold: Any, intervals: bool) -> dict[str, Any]:
+def _grammar(gold: Gold, intervals: bool, result: Any) -> Columns:
     if not intervals:
         found = quick_scores(result, gold)
-        return {name: found[name] for name in (*GRAMMAR, "covered")}
+        return {name: found[name] for name in (*MEASURES, "covered")}
     table = grammar_scores(result, gold)
     return {
         f"{name}_{column}".removesuffix("_score"): table.at[name, column]
-        for name in GRAMMAR
+        for name in MEASURES
         for column in ("score", *_BESIDE)
     } | {"covered": table["covered"].iloc[0]}

@@ -4,6 +4,7 @@ import inspect
 import itertools
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,13 @@ import wordcat_lab
 from wordcat_lab import checks
 from wordcat_lab.cache import Cache, require_cache
 from wordcat_lab.corpus.corpus import Corpus, require_corpus
-from wordcat_lab.evaluation.members import NothingToScore, member_table
+from wordcat_lab.evaluation.members import NothingToScore, category_sizes
 from wordcat_lab.evaluation.sweep_scores import Scorer, scorers
 from wordcat_lab.progress import bar
 
 METHODS = ("symmetric_categories", "bigram_hierarchy", "semantic_categories", "word_classes")
 MOST_SETTINGS = 100_000
+_STAGES = ("candidates", "selected patterns", "arcs", "clique sets")
 _PLUMBING = ("cache", "client", "progress")
 
 
@@ -42,13 +44,14 @@ def sweep(
     every combination is run. Without it each parameter moves alone, and `varied` names it.
     Stages that a setting shares with an earlier one are not repeated.
 
-    The columns are the parameters, the numbers and sizes of categories, what the method counts
-    itself, any scores, and a `note` that says why a row has gaps.
+    The columns are the parameters, the numbers and sizes of categories, their `coverage` (the words
+    in categories of three or more), what the method counts itself, any scores, and a `note` that
+    says why a row has gaps.
 
-    `scores` is gold (as for `load_gold`), "wordnet", a function from a result to a number or to a
-    dict of them, or a list of these. A dict of them gives their columns prefixes. Precision is
-    that of the first `scored_words` words. `intervals=True` adds each score's `_low`, `_high` and
-    `_chance`, and takes longer.
+    `scores` is gold tags (as for `load_gold`), "wordnet", the value of `gold_for`, a function from
+    a result to a number or to a dict of them, or a list of these. A dict of them gives their
+    columns prefixes. Precision is that of the first `scored_words` words. `intervals=True` adds
+    each score's `_low`, `_high` and `_chance`, and takes longer.
 
         wl.sweep(corpus, wl.symmetric_categories, {"tp": [5, 20], "zt": [10, 30]}, th=500, tc=500)
         wl.sweep(corpus, wl.bigram_hierarchy, {"metric": ["angle", "combined"]}, scores="brill")
@@ -61,16 +64,13 @@ def sweep(
     settings = _crossed(values) if checks.flag("cross", cross) else _alone(values)
     judges = scorers(scores, scored_words, checks.flag("intervals", intervals))
     plumbing = {"cache": Cache() if cache is None else require_cache(cache), "client": client}
-    fixed = fixed | {name: value for name, value in plumbing.items() if _takes(method, name)}
+    fixed = fixed | {name: value for name, value in plumbing.items() if name in accepted}
     defaults = {name: p.default for name, p in accepted.items() if p.default is not p.empty}
 
-    # A method lists its parameters in the order of its stages, so early stages change least often.
-    stages = [name for name in accepted if name in values]
-    order = sorted(range(len(settings)), key=lambda n: [settings[n].get(s, -1) for s in stages])
     rows: dict[int, dict[str, Any]] = {}
     failures: list[ValueError] = []
     with bar(checks.flag("progress", progress), "Sweeping", len(settings), "setting") as shown:
-        for number in order:
+        for number in _running_order(settings, values, accepted):
             options = fixed | {name: values[name][n] for name, n in settings[number].items()}
             row = {} if cross else {"varied": next(iter(settings[number]))}
             row |= {name: _shown((defaults | options).get(name)) for name in values}
@@ -116,10 +116,6 @@ def _values(grid: Any) -> dict[str, list[Any]]:
     return values
 
 
-def _takes(method: Callable[..., Any], name: str) -> bool:
-    return name in inspect.signature(method).parameters
-
-
 def _check_names(method: Callable[..., Any], names: list[str]) -> None:
     parameters = list(inspect.signature(method).parameters.values())[1:]
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
@@ -148,6 +144,22 @@ def _alone(values: dict[str, list[Any]]) -> list[dict[str, int]]:
     return [{name: place} for name, listed in values.items() for place in range(len(listed))]
 
 
+def _running_order(
+    settings: list[dict[str, int]], values: dict[str, list[Any]], accepted: Iterable[str]
+) -> list[int]:
+    """The order in which settings share most work.
+
+    A method lists its parameters in the order of its stages, so early ones change least often.
+    Numbers rise, since the patterns that pass a low TP include those that pass a higher one.
+    """
+    ranks = {}
+    for name in (name for name in accepted if name in values):
+        numbers = all(isinstance(value, Real) for value in values[name])
+        ranks[name] = values[name] if numbers else range(len(values[name]))
+    keys = [[rank[s[name]] if name in s else -1 for name, rank in ranks.items()] for s in settings]
+    return sorted(range(len(settings)), key=keys.__getitem__)
+
+
 def _shown(value: Any) -> Any:
     """A parameter as a table can hold, group and export it."""
     if value is None or isinstance(value, str | int | float):
@@ -160,21 +172,10 @@ def _shown(value: Any) -> Any:
 
 
 def _measure(result: Any, judges: list[Scorer]) -> dict[str, Any]:
-    try:
-        members = member_table(result)
-    except NothingToScore:
-        members = pd.DataFrame(columns=["category", "word"])
-    sizes = members["category"].value_counts().to_numpy()
-    row: dict[str, Any] = {
-        "categories": len(sizes),
-        "of_3_or_more": int((sizes >= 3).sum()),
-        "words": members["word"].nunique(),
-        "mean_size": float(sizes.mean()) if len(sizes) else 0.0,
-        "largest": int(sizes.max(initial=0)),
-    }
+    row: dict[str, Any] = category_sizes(result)
     if (funnel := getattr(result, "funnel", None)) is not None:
-        stages = funnel[["candidates", "selected patterns", "arcs", "clique sets"]]
-        row |= {name.replace(" ", "_"): int(count) for name, count in stages.items()}
+        counts = dict(funnel.items())
+        row |= {name.replace(" ", "_"): counts[name] for name in _STAGES if name in counts}
     for name in ("depth", "mutual_information"):
         if hasattr(result, name):
             row[name] = getattr(result, name)

@@ -9,8 +9,9 @@ from wordcat_lab.evaluation.senses import is_wordnet, load_senses
 from wordcat_lab.nltk_data import DataUnavailable
 from wordcat_lab.summaries import Summarized
 
+NAMES = ("wordnet", "brill", "brown")  # the gold that has a name, all of it English
 FREQUENT = 300  # words that tell whether English gold suits a corpus
-ENGLISH = 0.6  # of them that Brill's lexicon has; other languages share names and numbers with it
+ENGLISH = 0.75  # of them that Brill's lexicon has; other languages share names and numbers with it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,7 +45,7 @@ def gold_for(corpus: Corpus, *, meaning: Any = "wordnet", grammar: Any = "brill"
     found: dict[str, Any] = {"meaning": None, "grammar": None}
     notes, foreign = [], []
     for kind, source in {"meaning": meaning, "grammar": grammar}.items():
-        if not english and isinstance(source, str) and source in ("wordnet", "brill", "brown"):
+        if not english and isinstance(source, str) and source in NAMES:
             foreign.append(kind)
         elif source is not None:
             try:

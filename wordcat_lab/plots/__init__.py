@@ -21,6 +21,7 @@ _HOMES: dict[str, str] = {
     "grow_category": "rankings",
     "precision_coverage": "scores",
     "level_scores": "scores",
+    "size_curve": "sizes",
     "sweep_curves": "sweeps",
     "sweep_heatmap": "sweeps",
 }

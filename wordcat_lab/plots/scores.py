@@ -11,7 +11,6 @@ from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from wordcat_lab import checks
 from wordcat_lab.evaluation import grammar, meaning
 from wordcat_lab.evaluation.members import NothingToScore, named_results
-from wordcat_lab.evaluation.sweep_scores import GRAMMAR
 from wordcat_lab.plots.base import GREY, canvas, colour, finish, label, notice
 
 MARKERS = "os^Dv<>"
@@ -52,7 +51,7 @@ def level_scores(
     `trees` is a hierarchy or a table from `evaluation.level_scores`, or a dict from names to
     either. Levels are placed by their number of clusters, since fewer clusters lower purity.
     """
-    checks.choice("measure", measure, GRAMMAR)
+    checks.choice("measure", measure, grammar.MEASURES)
     ax = canvas(ax)
     for index, (name, tree) in enumerate(named_results(trees).items()):
         ready = isinstance(tree, pd.DataFrame) and "level" in tree

@@ -25,7 +25,7 @@ from wordcat_lab.plots.base import (
 from wordcat_lab.plots.scores import MARKERS
 
 _THRESHOLDS = ("th", "tc", "tp", "zt", "zb")
-_MOST_TICKS = 8
+_MOST_TICKS = 7
 
 
 def sweep_curves(
@@ -98,8 +98,9 @@ def sweep_heatmap(
     ax.set_facecolor(FAINT)
     image = ax.imshow(means, origin="lower", aspect="auto", cmap="viridis", interpolation="none")
     if len(columns) <= 14 and len(rows) <= 18:
+        dark = np.asarray(image.norm(means.to_numpy())) <= 0.55
         for (row, column), mean in np.ndenumerate(means.to_numpy()):
-            shade = "black" if np.isnan(mean) or image.norm(mean) > 0.55 else "white"
+            shade = "white" if dark[row, column] else "black"
             text = "–" if np.isnan(mean) else _number(mean)
             ax.text(column, row, text, ha="center", va="center", fontsize=8, color=shade)
     _ticks(ax.xaxis, np.arange(len(columns)), columns, 14)
@@ -133,7 +134,10 @@ def _curve(ax: Axes, table: pd.DataFrame, name: str, value: str, by: str | None)
         np.unique(table[name].to_numpy(float)) if numeric else np.arange(len(names), dtype=float)
     )
     if numeric and _is_geometric(places):
-        ax.set_xscale(*(["log"] if places[0] > 0 else ["symlog"]), **_linear_part(places))
+        if places[0] > 0:
+            ax.set_xscale("log")
+        else:
+            ax.set_xscale("symlog", linthresh=places[1], linscale=0.4)
     beside = [f"{value}_{part}" for part in ("low", "high", "chance")]
     scores = table.filter([value, *beside]).astype(float).set_axis(places[steps])
     lines, titles = _steps(table[by]) if by else (np.zeros(len(table), int), [""])
@@ -142,8 +146,8 @@ def _curve(ax: Axes, table: pd.DataFrame, name: str, value: str, by: str | None)
     joined = _is_number(table[name])
     for index, title in enumerate(titles):
         mean, shade = scores[lines == index].groupby(level=0).mean(), colour(index)
-        marks = {"marker": MARKERS[index % len(MARKERS)], "markersize": 4 if joined else 6}
-        ax.plot(mean[value], linestyle="-" if joined else "", color=shade, label=title, **marks)
+        marks = MARKERS[index % len(MARKERS)] + "-" * joined
+        ax.plot(mean[value], marks, color=shade, label=title, markersize=4 if joined else 6)
         if beside[0] in mean:
             band = ax.fill_between if joined else ax.vlines
             band(
@@ -179,29 +183,33 @@ def _is_geometric(values: np.ndarray) -> bool:
     return bool(logged.std() / logged.mean() < plain.std() / plain.mean())
 
 
-def _linear_part(values: np.ndarray) -> dict[str, float]:
-    return {} if values[0] > 0 else {"linthresh": values[1], "linscale": 0.4}
-
-
 def _steps(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's place among the column's values, and their labels. None comes last."""
     places, values = pd.factorize(column, sort=_is_number(column), use_na_sentinel=False)
     number = _is_number(column)
-    return places, ["none" if pd.isna(v) else _short(v) if number else label(v) for v in values]
+    return places, [
+        "none" if pd.isna(v) else short_number(v) if number else label(v) for v in values
+    ]
 
 
 def _ticks(axis: Any, places: np.ndarray, names: list[str], most: int) -> None:
-    step = -(-len(names) // most)
-    crowded = axis.axis_name == "x" and sum(map(len, names[::step])) > 32
+    """Label at most about `most` places, none too near the one before."""
+    scaled = axis.get_transform().transform(places)
+    kept = [0]
+    for number, place in enumerate(scaled):
+        if place - scaled[kept[-1]] > np.ptp(scaled) / most:
+            kept.append(number)
+    shown = [names[number] for number in kept]
+    crowded = axis.axis_name == "x" and sum(map(len, shown)) > 32
     slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    axis.set_ticks(places[::step], names[::step], **slant)
+    axis.set_ticks(places[kept], shown, **slant)
 
 
 def _title(name: str) -> str:
     return name.upper() if name in _THRESHOLDS else name.replace("_", " ")
 
 
-def _short(value: float) -> str:
+def short_number(value: float) -> str:
     for unit, letter in ((1e6, "M"), (1e3, "k")):
         if abs(value) >= max(unit, 10_000):
             return f"{value / unit:.4g}{letter}"
