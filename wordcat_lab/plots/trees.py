@@ -71,7 +71,7 @@ def dendrogram(
             top = top.parent
     grows, ax = ax is None, canvas(ax, (WIDTH, 4))
     figure = finish(ax)
-    width, height = ax.bbox.size / figure.dpi
+    width, height = ax.bbox.width / figure.dpi, ax.bbox.height / figure.dpi
     if grows:
         width = WIDTH - 0.2
     else:
