@@ -17,6 +17,14 @@ _SPELLINGS = {
     "hierarchy": "--bigram-method",
     "seeds": "--grow",
     "n": "--grow-size",
+    "semantic_patterns": "--no-semantic-patterns",
+}
+# A flag's name → its keyword argument, where two methods would claim one name.
+KEYWORDS = {
+    "hierarchy": "method",
+    "semantic_words": "n_words",
+    "semantic_min_size": "min_size",
+    "semantic_patterns": "use_patterns",
 }
 
 
@@ -107,6 +115,11 @@ BIGRAMS: Flags = {
     "q": _value("Q", number(1, strictly=True), "the fuzziness, above 1 (default: 2)"),
     "hierarchy": {"choices": ["fuzzy", "greedy"], "help": "the paper's method, or its baseline"},
 }
+SEMANTIC: Flags = {
+    "semantic_words": _value("N", whole(2), "how many frequent words to group (default: 10000)"),
+    "semantic_min_size": _value("N", whole(2), "hide smaller categories (default: 3)"),
+    "semantic_patterns": {"action": "store_false", "help": "use contexts alone"},
+}
 CLASSES: Flags = {"k": _value("N", whole(1), "the number of classes (default: 45)")}
 GROWING: Flags = {
     "seeds": _value("WORDS", _words, "seeds such as army,navy; can be repeated", action="append"),
@@ -116,7 +129,7 @@ GROWING: Flags = {
 RESOURCES: Flags = {
     "threads": _value("N", whole(1), "use at most N threads (default: all usable cores)"),
     "scheduler": _value("ADDRESS", str, "count on the workers of this Dask scheduler"),
-    "no_progress": {"action": "store_true", "help": "show no progress bars"},
+    "progress": {"action": BooleanOptionalAction, "help": "show bars (default: in a terminal)"},
 }
 
 
@@ -129,7 +142,7 @@ class Method(NamedTuple):
 METHODS = {
     "patterns": Method("symmetric_categories", "Symmetric patterns", PATTERNS),
     "bigrams": Method("bigram_hierarchy", "Bigram clustering", BIGRAMS),
-    "semantic": Method("semantic_categories", "Semantic categories", {}),
+    "semantic": Method("semantic_categories", "Semantic categories", SEMANTIC),
     "classes": Method("word_classes", "Word classes", CLASSES),
 }
 METHOD_ALIASES = {"symmetric": "patterns", "bigram": "bigrams"} | {

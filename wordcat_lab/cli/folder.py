@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-_DRAFTS = ".drafts-"
+_DRAFTS, _LOCK = ".drafts-", ".wordcat-lock"
 
 
 @contextmanager
@@ -21,7 +21,7 @@ def replacing_files(folder: Path) -> Iterator[Path]:
     new = [path for path in (folder, *folder.parents) if not path.exists()]
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".lock", timeout=0):
+        with FileLock(folder / _LOCK, timeout=0):
             for left_by_a_kill in folder.glob(f"{_DRAFTS}*"):
                 shutil.rmtree(left_by_a_kill, ignore_errors=True)
             with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=folder) as drafts:
@@ -32,8 +32,8 @@ def replacing_files(folder: Path) -> Iterator[Path]:
         raise ValueError(f"Another run is writing {folder}. Wait, or give another --out.") from None
     finally:
         with suppress(OSError):  # a failed first run leaves no empty folders
-            if new and not set(os.listdir(folder)) - {".lock"}:
-                (folder / ".lock").unlink(missing_ok=True)
+            if new and not set(os.listdir(folder)) - {_LOCK}:
+                (folder / _LOCK).unlink(missing_ok=True)
                 for path in new:
                     path.rmdir()
 

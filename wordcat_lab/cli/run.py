@@ -2,21 +2,27 @@
 
 import os
 import re
+import textwrap
 from argparse import Namespace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import wordcat_lab as wl
 from wordcat_lab.cli import flags, outputs, sources
-from wordcat_lab.cli.arguments import given
+from wordcat_lab.cli.arguments import given, in_flags
 from wordcat_lab.cli.console import say, words_line
 from wordcat_lab.cli.folder import replacing_files
 from wordcat_lab.corpus import catalogue
 from wordcat_lab.corpus.corpus import Corpus
 from wordcat_lab.corpus.readers.own import RESULT_FILE, RESULTS_MARKER, is_result
+from wordcat_lab.export.trees import TREES
 from wordcat_lab.results import Result
 
 DEFAULT_METHODS = ("patterns", "bigrams")
+CACHE_MEGABYTES = 200  # for the stages that two calls share
+
+Options = dict[str, Any]
 
 
 def run(args: Namespace) -> None:
@@ -35,7 +41,8 @@ def run(args: Namespace) -> None:
             written = outputs.write(results, drafts, args)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"Nothing in {folder} was changed.") from None
-    say(f"\nWrote {', '.join(written)} to {folder}")
+    say(f"\nWrote to {folder}:")
+    say(textwrap.fill(", ".join(written), 100, initial_indent="  ", subsequent_indent="  "))
     if stale := outputs.left_over(folder, written):
         say(f"Still there from an earlier run: {', '.join(stale)}")
     say(f"Open {(folder / 'report.html').resolve().as_uri()}")
@@ -77,40 +84,38 @@ def _keep_sources_apart(source: list[str], folder: Path) -> None:
 
 def _find(corpus: Corpus, methods: list[str], args: Namespace, client: Any) -> dict[str, Result]:
     """Each method's result, printed as it comes."""
-    common = {"client": client, "progress": sources.shows_progress(args)}
-    if hasattr(args, "seeds"):
-        common["cache"] = wl.Cache()
-        for word in (word for words in args.seeds for word in words):
-            corpus.id_of(word)
+    growing = given(args, flags.GROWING)
+    seeds = growing.pop("seeds", [])
+    for word in chain(*seeds, growing.get("avoid", ())):
+        corpus.id_of(word)
+    shared = {"client": client, "cache": wl.Cache(CACHE_MEGABYTES)}
+    common = shared | {"progress": sources.shows_progress(args)}
     results = {}
     for name in methods:
-        options = given(args, flags.METHODS[name].flags)
-        note = ""
+        method, note = flags.METHODS[name], ""
+        options = {flags.KEYWORDS.get(k, k): v for k, v in given(args, method.flags).items()}
         if name == "patterns":
-            options, note = _with_suggestions(corpus, options)
-        if "hierarchy" in options:
-            options["method"] = options.pop("hierarchy")
-        results[name] = getattr(wl, flags.METHODS[name].function)(corpus, **options, **common)
-        _show(results[name], args.show, note)
-    growing = given(args, flags.GROWING)
-    for number, seeds in enumerate(growing.pop("seeds", []), 1):
-        results[f"grown-{number}"] = grown = wl.grow_category(corpus, seeds, **growing, **common)
-        _show(grown, args.show)
+            options, note = _with_suggestions(wl.suggest_thresholds(corpus, **shared), options)
+        results[name] = getattr(wl, method.function)(corpus, **options, **common)
+        _show(method.title, results[name], args.show, note)
+    for number, words in enumerate(seeds, 1):
+        results[f"grown-{number}"] = grown = wl.grow_category(corpus, words, **growing, **common)
+        say(f"\n{grown!r}")
     return results
 
 
-def _with_suggestions(corpus: Corpus, chosen: dict[str, Any]) -> tuple[dict[str, Any], str]:
+def _with_suggestions(offered: Options, chosen: Options) -> tuple[Options, str]:
     """The flags' thresholds with suggestions for the others, and a note of which are which."""
-    suggested = {k: v for k, v in wl.suggest_thresholds(corpus).items() if k not in chosen}
+    suggested = {name: value for name, value in offered.items() if name not in chosen}
     groups = {"Suggested for this corpus": suggested, "Set by you": chosen}
     note = "\n".join(f"{title}: {flags.typed(group)}" for title, group in groups.items() if group)
     merge = {"merge": None} if chosen.get("merge") == "none" else {}
     return suggested | chosen | merge, note
 
 
-def _show(result: Result, lines: int, note: str = "") -> None:
-    say(f"\n{repr(result).splitlines()[0]}")
-    for text in filter(None, [note, getattr(result, "explanation", "")]):
+def _show(title: str, result: Result, lines: int, note: str) -> None:
+    say(f"\n{title}\n{'-' * len(title)}\n{repr(result).splitlines()[0]}")
+    for text in filter(None, [note, in_flags(getattr(result, "explanation", ""))]):
         say(text)
     for category, words in _best(result, lines):
         say(words_line(category, words))
@@ -119,6 +124,6 @@ def _show(result: Result, lines: int, note: str = "") -> None:
 def _best(result: Result, count: int) -> list[tuple[Any, list[str]]]:
     """The categories to print. Ranked ones keep their order, and of clusters the largest go."""
     groups = list(result.groups.items())
-    if result.function == "bigram_hierarchy":
+    if result.function in TREES:
         return sorted(sorted(groups, key=lambda group: -len(group[1]))[:count])
     return groups[:count]

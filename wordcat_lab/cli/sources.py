@@ -38,7 +38,7 @@ def connection(args: Namespace) -> AbstractContextManager[Client | None]:
 
 def shows_progress(args: Namespace) -> bool:
     """Bars are for a terminal. In a log they would bury the warnings."""
-    return sys.stderr.isatty() and not hasattr(args, "no_progress")
+    return getattr(args, "progress", sys.stderr.isatty())
 
 
 def is_saved(args: Namespace) -> bool:

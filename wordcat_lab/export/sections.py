@@ -119,7 +119,7 @@ def _contexts(result: Any, number: int) -> list[Any]:
     rows = result.shared_contexts(number, n=8)
     facts = zip(rows["context"].tolist(), rows["members"].tolist(), strict=True)
     title = "Contexts that mark it, and how many of its words have each"
-    return [[title, [[context, f"{members:,}"] for context, members in facts]]]
+    return [[title, [[context, f"· {members:,}"] for context, members in facts]]]
 
 
 def _word_notes(result: Any) -> list[tuple[str, str]]:

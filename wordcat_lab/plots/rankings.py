@@ -1,9 +1,12 @@
 """Ranked semantic categories, and the members of a grown one."""
 
+from bisect import bisect
+from functools import partial
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from wordcat_lab import checks
 from wordcat_lab.plots.base import BLUE, GREY, canvas, label, notice, result_of
@@ -48,12 +51,17 @@ def _bars(ax: Axes | None, names: Any, values: Any, colours: Any, measure: str) 
 
 def _write(ax: Axes, rows: list[list[str]], between: str) -> Figure:
     """Finish the plot with as many of each row's words as fit across it."""
-    rows = [[label(word) for word in words[:30]] for words in rows]
+    rows = [[label(word) for word in words[:60]] for words in rows]
     look = {"va": "center", "fontsize": 9, "transform": ax.get_yaxis_transform()}
     texts = [ax.text(0.008, y, between.join(words), **look) for y, words in enumerate(rows)]
     figure = laid_out(ax, list(texts))
     for text, words in zip(texts, rows, strict=True):
-        while len(words) > 1 and (over := text.get_window_extent().width / ax.bbox.width) > 0.985:
-            words = words[: max(1, min(len(words) - 1, round(len(words) / over)))]
-            text.set_text(f"{between.join(words)} …")
+        lines = [f"{between.join(words[:n])} …" for n in range(1, len(words))] + [text.get_text()]
+        fitting = bisect(lines, 0.985 * ax.bbox.width, key=partial(_width, text))
+        text.set_text(lines[max(fitting - 1, 0)])
     return figure
+
+
+def _width(text: Text, line: str) -> float:
+    text.set_text(line)
+    return text.get_window_extent().width

@@ -70,6 +70,11 @@ class GraphPart extends Part {
     this.entries = new Map();
     this.more = toolButton("More", "List more categories", () => this.listTo(this.entries.size + LIST_STEP));
     this.listTo(LIST_STEP);
+    for (const [word, reason] of this.notes) {
+      const onclick = () => this.show(this.homes.get(word)[0], word);
+      const link = htmlNode("button.link", { type: "button", dir: "auto", onclick }, word);
+      this.side.append(htmlNode("div.place.reason", {}, link, htmlNode("span", { title: reason }, reason)));
+    }
   }
 
   listTo(count) {

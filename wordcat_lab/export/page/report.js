@@ -45,7 +45,7 @@ function search(text) {
 function placesIn(part, index) {
   const homes = part.homes.get(sought) ?? [];
   const rows = homes.slice(0, 3).map((category) =>
-    placeRow(`${part.data.title} ${category.id}`, category, sought, () => {
+    placeRow(part.data.title + (part.byId.size > 1 ? `, no. ${category.id}` : ""), category, sought, () => {
       openTab(index);
       part.show(category, sought);
     }),

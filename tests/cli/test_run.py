@@ -1,0 +1,215 @@
+import inspect
+import json
+import os
+import shlex
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from filelock import FileLock
+
+import wordcat_lab as wl
+from tests import sample
+from wordcat_lab import export
+from wordcat_lab.cli import console, flags, outputs
+from wordcat_lab.cli.arguments import in_flags
+from wordcat_lab.corpus.readers.own import RESULT_FILE
+
+RUN = ("run", "sample.txt", "--out", "out")
+SET = shlex.split(flags.typed(sample.THRESHOLDS))
+
+
+def files(folder="out"):
+    return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
+
+
+def recorded(method):
+    return json.loads(files()["parameters.json"])["methods"][method]["parameters"]
+
+
+def test_run_writes_what_the_functions_give(command):
+    shown = command("run", "sample.txt").out
+    corpus, folder = wl.load_corpus("sample.txt"), Path("results/sample")
+    suggested = wl.suggest_thresholds(corpus)
+    found, tree = wl.symmetric_categories(corpus, **suggested), wl.bigram_hierarchy(corpus)
+    assert {"patterns.tsv", "categories.tsv", "clusters.tsv", "report.html"} <= set(files(folder))
+    pd.testing.assert_frame_equal(export.read_table(folder / "categories.tsv"), found.categories)
+    pd.testing.assert_frame_equal(export.read_table(folder / "clusters.tsv"), tree.categories)
+    assert f"Suggested for this corpus: {flags.typed(suggested)}" in shown
+
+
+def test_flags_reach_their_methods(command):
+    shown = command(
+        *RUN,
+        *SET,
+        *["--no-punctuation", "--merge", "none", "--exclude", "X the Y", "--min-size", "3"],
+        *["--metric", "angle=1,spearman=2", "--bigram-method", "greedy", "--n-words", "30"],
+        *["--method", "all", "--k", "6", "--semantic-min-size", "4"],
+    ).out
+    patterns = {"punctuation": False, "merge": None, "exclude": ["X the Y"], "min_size": 3}
+    assert (sample.THRESHOLDS | patterns).items() <= recorded("patterns").items()
+    bigrams = {"metric": {"angle": 1, "spearman": 2}, "method": "greedy", "n_words": 30}
+    assert bigrams.items() <= recorded("bigrams").items()
+    assert (recorded("classes")["k"], recorded("semantic")["min_size"]) == (6, 4)
+    lines = [set(line.replace(",", "").split()[1:]) for line in shown.splitlines()]
+    assert set(sample.FRUIT) in lines
+
+
+def test_every_option_has_a_flag():
+    wanted = {"load_corpus": flags.READING} | {m.function: m.flags for m in flags.METHODS.values()}
+    for function, given in wanted.items():
+        options = list(inspect.signature(getattr(wl, function)).parameters)[1:]
+        have = {flags.KEYWORDS.get(name, name) for name in given}
+        assert set(options) - {"cache", "client", "progress", "out"} == have
+
+
+def test_every_export_of_every_method(command):
+    command(*RUN, *SET, "--method", "all", "--k", "6", "--grow", "pear,plum", "--export", "all")
+    written = files()
+    for stem in ("categories", "clusters", "semantic", "classes", "grown-1"):
+        for suffix in ("tsv", "csv", "xlsx", "graphml", "svg", "pdf", "png", "result"):
+            assert written[f"{stem}.{suffix}"]
+    assert {"clusters.nwk", "classes.paths", "zipf.svg"} <= set(written)
+    assert all(map(RESULT_FILE.fullmatch, written))
+    assert wl.load_result("out/classes.result").parameters["k"] == 6
+    assert "Still there from an earlier run: " in command(*RUN, "--method", "bigrams").out
+
+
+def test_no_examples_keeps_sentences_out_of_every_file(command):
+    command(*RUN, *SET, "--n-words", "20")
+    assert b"we eat the" in files()["report.html"]
+    command(*RUN, *SET, "--n-words", "20", "--no-examples")
+    assert not any(b"we eat the" in data or b"zanzibar" in data for data in files().values())
+
+
+def test_files_repeat_whatever_the_hash_seed_and_threads(command):
+    command(*RUN, *SET, "--threads", "1")
+    other = [sys.executable, "-m", "wordcat_lab", *RUN[:-1], "again", *SET, "--threads", "3"]
+    subprocess.run(other, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True, capture_output=True)
+    assert files() == files("again")
+
+
+def test_bars_show_on_request(command):
+    assert command(*RUN).err == ""
+    assert "Writing" in command(*RUN, "--progress").err
+
+
+def test_an_empty_result_is_explained_in_flags(command):
+    shown = command(*RUN, *SET, "--zb", "5000").out
+    assert "all are in the bottom --zb 5000" in shown
+    assert files()["categories.tsv"] == b"category\tword\n"
+
+
+def test_results_inside_the_source_are_not_read_back(command):
+    command("run", ".", "--out", ".")
+    first = files(".")
+    command("run", ".", "--out", ".")
+    assert files(".") == first
+
+
+def test_a_tokenizer_from_the_current_folder(command, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    Path("my_rules.py").write_text("def split(text):\n    return text.split()\n")
+    command(*RUN, *SET, "--tokenizer", "my_rules:split")
+    assert "=1+1" in export.read_table("out/categories.tsv")["word"].tolist()
+
+
+MISTAKES = {
+    "run missing.txt": "missing.txt",
+    "run ''": "SOURCE is empty",
+    "run empty.txt": "empty.txt",
+    "run two.csv": "--column",
+    "run sample.txt --encoding klingon": "klingon",
+    "run sample.txt --token-pattern '('": "(",
+    "run sample.txt --tokenizer nowhere:split": "can't be imported",
+    "run sample.txt --tokenizer os:sep": "function",
+    "run sample.txt --tokenizer math:sqrt": "tokenizer",
+    "run sample.txt --stop-words missing.txt": "no stop list",
+    "run sample.txt --th -1": "--th: give a number of at least 0",
+    "run sample.txt --tc nan": "--tc",
+    "run sample.txt --zt 1.5": "whole number",
+    "run sample.txt --q 1": "above 1",
+    "run sample.txt --metric cosine": "spearman",
+    "run sample.txt --method magic": "patterns, bigrams, semantic, classes",
+    "run sample.txt --k 5": "--method patterns,bigrams,classes",
+    "run sample.txt --avoid fig": "needs seeds",
+    "run sample.txt --grow peer": "Did you mean 'pear'",
+    "run sample.txt --window-size 1e9": "window",
+    "run sample.txt --include 'X nor Y'": "Unknown pattern",
+    "run sample.txt --threads 0": "at least 1",
+    "run sample.txt --colour": "Unknown argument --colour",
+    "run sample.txt --out two.csv": "is a file",
+    "run sample.txt --out two.csv/inner": "two.csv",
+    "run clusters.tsv --out .": "could overwrite",
+    "index sample.txt": "--out",
+    "fetch everything": "Unknown data",
+    "student-copy missing.ipynb --out copy": "no notebook",
+    "walk": "invalid choice",
+}
+
+
+@pytest.mark.parametrize("line", MISTAKES)
+def test_a_mistake_is_one_line_and_leaves_nothing(command, line):
+    Path("empty.txt").touch()
+    for name in ("two.csv", "clusters.tsv"):
+        Path(name).write_text("one,two\n" + "Some words are here.,Other words are there.\n" * 3)
+    before = sorted(os.listdir())
+    [message] = command(*shlex.split(line), status=2).err.splitlines()
+    assert message.startswith("wordcat-lab: error: ") and MISTAKES[line] in message
+    assert sorted(os.listdir()) == before
+
+
+@pytest.mark.parametrize(("fault", "status"), [(KeyboardInterrupt, 130), (MemoryError, 2)])
+def test_a_run_that_stops_leaves_the_earlier_files(command, monkeypatch, fault, status):
+    command(*RUN, *SET)
+    earlier, names = files(), sorted(os.listdir("out"))
+
+    def stop(*_, **__):
+        raise fault
+
+    monkeypatch.setattr(outputs.export, "report", stop, raising=False)
+    assert len(command(*RUN, "--n-words", "10", status=status).err.splitlines()) == 1
+    assert (files(), sorted(os.listdir("out"))) == (earlier, names)
+
+
+def test_two_runs_do_not_share_a_folder(command):
+    os.mkdir("out")
+    with FileLock("out/.wordcat-lock"):
+        assert "Another run is writing" in command(*RUN, status=2).err
+
+
+def test_a_scheduler_gives_the_same_tables(command):
+    from distributed import LocalCluster
+
+    command(*RUN, *SET)
+    options = {
+        "processes": False,
+        "protocol": "tcp",
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
+    with LocalCluster(n_workers=1, **options) as cluster:
+        command(*RUN[:-1], "far", *SET, "--scheduler", cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks > 0
+    assert files("far") == files()
+
+
+def test_an_unreachable_scheduler(command, monkeypatch):
+    monkeypatch.setattr("wordcat_lab.cluster.CONNECT_SECONDS", 0.3)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        assert "No Dask scheduler answers" in command(*RUN, "--scheduler", address, status=2).err
+
+
+def test_words_cannot_steer_the_terminal(capsys):
+    console.say(console.words_line(1, ["\x1b[2J", "plum"]))
+    assert capsys.readouterr().out == "     1  \\x1b[2J, plum\n"
+
+
+def test_messages_speak_of_flags():
+    message = "Give column='body', or punctuation=False, but not /a/k=1."
+    assert in_flags(message) == "Give --column 'body', or --no-punctuation, but not /a/k=1."

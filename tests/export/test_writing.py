@@ -1,0 +1,81 @@
+"""What holds for every kind of file."""
+
+import errno
+import os
+
+import pytest
+
+import wordcat_lab as wl
+from wordcat_lab import export
+
+pytestmark = pytest.mark.filterwarnings("ignore:No installed font")
+
+
+def figure(result, path):
+    return export.figure(wl.plots.dendrogram(result), path)
+
+
+WRITERS = {
+    **dict.fromkeys(["csv", "tsv", "xlsx"], export.table),
+    **dict.fromkeys(["svg", "pdf", "png"], figure),
+    "graphml": export.graphml,
+    "nwk": export.newick,
+    "paths": export.paths,
+    "html": export.report,
+}
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_bytes_repeat_and_a_failed_write_keeps_them(results, tmp_path, monkeypatch, suffix):
+    write, path = WRITERS[suffix], tmp_path / "new" / f"out.{suffix}"
+    earlier = write(results["bigrams"], path).read_bytes()
+    assert write(results["bigrams"], path).read_bytes() == earlier
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match=f"Could not write .*out.{suffix}: No space"):
+        write(results["classes"], path)
+    assert path.read_bytes() == earlier
+    assert os.listdir(path.parent) == [path.name]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")]
+)
+def test_a_figure_takes_its_format_from_the_name(results, tmp_path, suffix, start):
+    path = export.figure(
+        wl.plots.pattern_graph(results["patterns"], "книга"), tmp_path / f"g.{suffix}"
+    )
+    assert path.read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "xlsx", "graphml", "html"])
+def test_a_reopened_result_needs_no_corpus(result, tmp_path, suffix):
+    result.save(tmp_path / "saved")
+    assert (
+        WRITERS[suffix](wl.load_result(tmp_path / "saved"), tmp_path / f"a.{suffix}").stat().st_size
+    )
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "xlsx", "graphml", "html"])
+def test_empty_results_make_well_formed_files(tmp_path, suffix):
+    corpus = wl.Corpus.from_texts(["One word or two."])
+    for empty in (wl.symmetric_categories(corpus), wl.semantic_categories(corpus)):
+        assert empty.categories.empty
+        assert WRITERS[suffix](empty, tmp_path / f"a.{suffix}").stat().st_size
+
+
+@pytest.mark.parametrize("name", ["table", "graphml", "newick", "paths", "figure", "report"])
+def test_the_wrong_thing_is_named(results, tmp_path, name):
+    with pytest.raises(ValueError, match="Corpus"):
+        getattr(export, name)(results["patterns"].corpus, tmp_path / "out.csv")
+    assert not os.listdir(tmp_path)
+
+
+def test_an_unknown_format_lists_the_choices(results, tmp_path):
+    with pytest.raises(ValueError, match="'.csv', '.tsv', '.xlsx'"):
+        export.table(results["patterns"], tmp_path / "out.xls")
+    with pytest.raises(ValueError, match="'.svg', '.pdf', '.png'"):
+        figure(results["bigrams"], tmp_path / "out.gif")
