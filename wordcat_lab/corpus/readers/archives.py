@@ -17,7 +17,7 @@ from wordcat_lab.corpus.readers.own import RESULT_FILE, RESULTS_MARKER, STORE_FI
 
 MAX_RATIO = 200  # prose packs about 3 to 1, and tables and treebanks up to about 30 to 1
 FREE_BYTES = 128 << 20  # an archive may expand by this much more, whatever its ratio
-FREE_OFFICE_BYTES = 32 << 20  # the same for docx and xlsx, whose XML is costlier to hold
+FREE_OFFICE_BYTES = 32 << 20  # the same for docx, xlsx and Parquet, which are costlier to hold
 MAX_DEPTH = 8
 
 COMPRESSED = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz"}
@@ -109,6 +109,7 @@ def _open(file: File, budget: _Budget, depth: int) -> Iterator[File | Skipped]:
     try:
         for inner in contents(file, budget):
             yield from _open(inner, budget, depth + 1) if isinstance(inner, File) else [inner]
+            budget.spend(0)  # the reader of a streamed file may have met the limit
     except OverLimit:
         raise
     except Exception as error:

@@ -52,7 +52,7 @@ def _dialect(head: str, separators: str, column: str | None) -> dict[str, Any]:
     """csv.Sniffer is misled by title rows and by the commas of prose, so score each reading."""
     best: tuple[float, dict[str, Any]] = (0.0, {"delimiter": ONE_COLUMN, "strict": True})
     for separator, quoting in itertools.product(separators, _QUOTINGS):
-        if separator in head:
+        if separator in head and not (separator == "," and _commas_are_prose(head)):
             dialect = {"delimiter": separator, "skipinitialspace": True, "strict": True, **quoting}
             rows, parsed = _sample(head, dialect)
             score = _score(rows, column) + 0.25 * parsed
@@ -63,6 +63,14 @@ def _dialect(head: str, separators: str, column: str | None) -> dict[str, Any]:
     if not best[0] and not _sample(head, best[1])[1]:
         return {"delimiter": ONE_COLUMN, "quoting": csv.QUOTE_NONE}
     return best[1]
+
+
+def _commas_are_prose(head: str) -> bool:
+    """Whether the lines are sentences from the first on, with a space after every comma."""
+    lines = head[:5000].strip().splitlines()[:20]
+    return all(line.rstrip().endswith(tuple(".!?")) for line in lines[:2]) and not any(
+        re.search(r',(?![ \d])|, "|^\d+,', line) for line in lines[:-1] or lines
+    )
 
 
 def _sample(head: str, dialect: dict[str, Any]) -> tuple[list[list[str]], bool]:

@@ -10,7 +10,11 @@ import numpy as np
 import pandas as pd
 
 from wordcat_lab.corpus.documents import BATCH_BYTES, ReadOptions
-from wordcat_lab.corpus.readers.archives import check_office_file
+from wordcat_lab.corpus.readers.archives import (
+    FREE_OFFICE_BYTES,
+    check_expansion,
+    check_office_file,
+)
 from wordcat_lab.corpus.readers.columns import is_wanted
 from wordcat_lab.corpus.readers.files import File, Found, Skipped, Unreadable
 from wordcat_lab.corpus.readers.records import flattened
@@ -67,10 +71,18 @@ def read_parquet(file: File, options: ReadOptions) -> Iterator[Found]:
         row_size = max(
             (group.total_byte_size // max(group.num_rows, 1) for group in groups), default=1
         )
-        step = min(max(BATCH_BYTES // max(row_size, 1), 1), 1000)
-        parts = table.iter_batches(step, use_threads=False)
-        rows = enumerate((row for part in parts for row in part.to_pylist()), 1)
-        yield from record_documents(file.name, flattened(rows), options)
+        step = min(max(BATCH_BYTES // max(row_size, 1), 1), 100)
+
+        def rows() -> Iterator[dict[str, Any]]:
+            expanded = 0  # a value that repeats is stored once, so the stated sizes miss it
+            for part in table.iter_batches(step, use_threads=False):
+                cells = part.to_pylist()
+                texts = (len(v) for row in cells for v in row.values() if isinstance(v, str))
+                expanded += max(part.nbytes, sum(texts))
+                check_expansion(file.size, expanded, FREE_OFFICE_BYTES)
+                yield from cells
+
+        yield from record_documents(file.name, flattened(enumerate(rows(), 1)), options)
 
 
 def frame_documents(table: pd.Series | pd.DataFrame, options: ReadOptions) -> Iterator[Found]:

@@ -32,15 +32,18 @@ def resolve(sources: Sequence[str | os.PathLike[str]]) -> list[str]:
 
 
 def _matches(pattern: str) -> list[str]:
-    """What a glob matches, but for what its wildcards find of our own files."""
-    depth = next((n for n, p in enumerate(Path(pattern).parts) if glob.has_magic(p)), 0)
-    saved = functools.cache(is_saved_corpus)
-    return [
-        path
-        for path in sorted(glob.glob(pattern, recursive=True))
-        if not is_result(Path(path))
-        and not any(len(folder.parts) > depth and saved(folder) for folder in Path(path).parents)
-    ]
+    """What a glob matches, but for what a walk would pass over where the wildcards are."""
+    spelt = Path(pattern).parts
+    depth = next((n for n, part in enumerate(spelt) if glob.has_magic(part)), 0)
+
+    @functools.cache
+    def passed_over(path: Path) -> bool:
+        if len(path.parts) <= depth:
+            return False
+        unseen = hidden(path.name) and path.name not in spelt
+        return unseen or is_result(path) or is_saved_corpus(path) or passed_over(path.parent)
+
+    return [p for p in sorted(glob.glob(pattern, recursive=True)) if not passed_over(Path(p))]
 
 
 def _inside_any(path: str, others: dict[str, None]) -> bool:
