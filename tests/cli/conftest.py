@@ -13,6 +13,7 @@ def command(capsys, tmp_path, monkeypatch):
     """Runs a command line in this process, in a folder that has `sample.txt`."""
     monkeypatch.chdir(tmp_path)
     text = "\n".join(map(" ".join, sample.sentences()))
+    text = text.replace("&amp;", "&c").replace("</", "<")  # or loading warns of leftover HTML
     (tmp_path / "sample.txt").write_text(text, "utf-8")
 
     def run(*arguments, status=0):

@@ -47,7 +47,7 @@ def test_flags_reach_their_methods(command):
         *SET,
         *["--no-punctuation", "--merge", "none", "--exclude", "X the Y", "--min-size", "3"],
         *["--metric", "angle=1,spearman=2", "--bigram-method", "greedy", "--n-words", "30"],
-        *["--method", "all", "--k", "6", "--semantic-min-size", "4"],
+        *["--k", "6", "--semantic-min-size", "4"],
     ).out
     patterns = {"punctuation": False, "merge": None, "exclude": ["X the Y"], "min_size": 3}
     assert (sample.THRESHOLDS | patterns).items() <= recorded("patterns").items()
@@ -67,7 +67,7 @@ def test_every_option_has_a_flag():
 
 
 def test_every_export_of_every_method(command):
-    command(*RUN, *SET, "--method", "all", "--k", "6", "--grow", "pear,plum", "--export", "all")
+    command(*RUN, *SET, "--k", "6", "--grow", "pear,plum", "--export", "all")
     written = files()
     for stem in ("categories", "clusters", "semantic", "classes", "grown-1"):
         for suffix in ("tsv", "csv", "xlsx", "graphml", "svg", "pdf", "png", "result"):
@@ -124,7 +124,7 @@ MISTAKES = {
     "run two.csv": "--column",
     "run sample.txt --encoding klingon": "klingon",
     "run sample.txt --token-pattern '('": "(",
-    "run sample.txt --tokenizer nowhere:split": "can't be imported",
+    "run sample.txt --tokenizer nowhere:split": "No module named 'nowhere'",
     "run sample.txt --tokenizer os:sep": "function",
     "run sample.txt --tokenizer math:sqrt": "tokenizer",
     "run sample.txt --stop-words missing.txt": "no stop list",
@@ -134,7 +134,7 @@ MISTAKES = {
     "run sample.txt --q 1": "above 1",
     "run sample.txt --metric cosine": "spearman",
     "run sample.txt --method magic": "patterns, bigrams, semantic, classes",
-    "run sample.txt --k 5": "--method patterns,bigrams,classes",
+    "run sample.txt --k 5 --method bigrams": "--method bigrams,classes",
     "run sample.txt --avoid fig": "needs seeds",
     "run sample.txt --grow peer": "Did you mean 'pear'",
     "run sample.txt --window-size 1e9": "window",

@@ -12,7 +12,7 @@ from wordcat_lab.cli import flags
 _EXAMPLES = """examples:
   wordcat-lab                              open the notebooks in JupyterLab
   wordcat-lab run                          categories of the State of the Union addresses
-  wordcat-lab run letters/ --method all    all four methods on a folder of texts
+  wordcat-lab run letters/ --export xlsx   those of a folder of texts, also as spreadsheets
   wordcat-lab index dump.txt.gz --out dump.wordcat
 
 `wordcat-lab COMMAND --help` lists a command's flags."""
@@ -98,8 +98,7 @@ def _run(sub: argparse.ArgumentParser) -> None:
         action="extend",
         type=_names(list(flags.METHODS), flags.METHOD_ALIASES),
         metavar="NAMES",
-        help=f"any of {', '.join(flags.METHODS)}, joined by commas, or all "
-        "(default: patterns,bigrams)",
+        help=f"any of {', '.join(flags.METHODS)}, joined by commas (default: all)",
     )
     sub.add_argument(
         "--export",
@@ -112,7 +111,7 @@ def _run(sub: argparse.ArgumentParser) -> None:
         "--no-examples", action="store_true", help="put no sentence of the corpus in the report"
     )
     sub.add_argument(
-        "--show", type=flags.whole(0), default=12, metavar="N", help="lines to print for a method"
+        "--show", type=flags.whole(0), default=10, metavar="N", help="lines to print for a method"
     )
     _add(sub, "reading", flags.READING)
     for name, method in flags.METHODS.items():

@@ -11,6 +11,7 @@ Flags = dict[str, dict[str, Any]]  # keyword argument → what argparse needs
 
 SOURCE = "a file, folder, glob, archive, saved corpus or catalogue name"
 EXPORTS = ("csv", "xlsx", "graphml", "newick", "paths", "svg", "pdf", "png", "saved")
+USUAL_K = 45
 _SPELLINGS = {
     "lowercase": "--keep-case",
     "numerals": "--no-numerals",
@@ -120,7 +121,7 @@ SEMANTIC: Flags = {
     "semantic_min_size": _value("N", whole(2), "hide smaller categories (default: 3)"),
     "semantic_patterns": {"action": "store_false", "help": "use contexts alone"},
 }
-CLASSES: Flags = {"k": _value("N", whole(1), "the number of classes (default: 45)")}
+CLASSES: Flags = {"k": _value("N", whole(1), f"the number of classes (default: {USUAL_K})")}
 GROWING: Flags = {
     "seeds": _value("WORDS", _words, "seeds such as army,navy; can be repeated", action="append"),
     "avoid": _value("WORDS", _words, "words to stay away from", action="extend"),

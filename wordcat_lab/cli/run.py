@@ -19,7 +19,6 @@ from wordcat_lab.corpus.readers.own import RESULT_FILE, RESULTS_MARKER, is_resul
 from wordcat_lab.export.trees import TREES
 from wordcat_lab.results import Result
 
-DEFAULT_METHODS = ("patterns", "bigrams")
 CACHE_MEGABYTES = 200  # for the stages that two calls share
 
 Options = dict[str, Any]
@@ -46,13 +45,11 @@ def run(args: Namespace) -> None:
     if stale := outputs.left_over(folder, written):
         say(f"Still there from an earlier run: {', '.join(stale)}")
     say(f"Open {(folder / 'report.html').resolve().as_uri()}")
-    if not args.method:
-        say("Add --method all for ranked categories of meaning, and classes for every word.")
 
 
 def _chosen_methods(args: Namespace) -> list[str]:
     """The methods to run. A flag that would have no effect is a mistake."""
-    chosen = args.method or DEFAULT_METHODS
+    chosen = args.method or flags.METHODS
     for name, method in flags.METHODS.items():
         if name not in chosen and (idle := given(args, method.flags)):
             wanted = ",".join([*chosen, name])
@@ -96,6 +93,8 @@ def _find(corpus: Corpus, methods: list[str], args: Namespace, client: Any) -> d
         options = {flags.KEYWORDS.get(k, k): v for k, v in given(args, method.flags).items()}
         if name == "patterns":
             options, note = _with_suggestions(wl.suggest_thresholds(corpus, **shared), options)
+        if name == "classes":  # a tiny corpus has fewer words than the usual number of classes
+            options.setdefault("k", max(1, min(flags.USUAL_K, int(corpus.eligible.sum()))))
         results[name] = getattr(wl, method.function)(corpus, **options, **common)
         _show(method.title, results[name], args.show, note)
     for number, words in enumerate(seeds, 1):

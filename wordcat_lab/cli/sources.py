@@ -58,9 +58,11 @@ def load(args: Namespace, client: Client | None = None, out: Path | None = None)
 def _function(name: str) -> Any:
     sys.path.append(os.getcwd())
     try:
-        return pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
+        function = pkgutil.resolve_name(name)
+        function("A sentence to try.")
+    except Exception as error:  # the user's own code may raise anything
         raise ValueError(
-            f"--tokenizer {name} can't be imported: {error}. Give MODULE:FUNCTION, of an installed "
-            "package or of a .py file in the current folder."
+            f"--tokenizer {name} fails: {error}. Give MODULE:FUNCTION, a function from a sentence "
+            "to its tokens, of an installed package or of a .py file in the current folder."
         ) from error
+    return function

@@ -58,9 +58,8 @@ def _shown(value: Any) -> str:
 
 def require_result(result: Any) -> Any:
     if not isinstance(result, Result):
-        raise ValueError(
-            f"Expected a result, such as that of symmetric_categories, not a {type(result).__name__}."
-        )
+        kind = type(result).__name__
+        raise ValueError(f"Expected a result, such as that of symmetric_categories, not a {kind}.")
     return result
 
 

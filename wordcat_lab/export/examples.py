@@ -31,7 +31,7 @@ def word_lines(corpus: Corpus, words: list[str], each: int) -> dict[str, list[Li
 def arc_lines(
     corpus: Corpus, arcs: list[tuple[str, str]], patterns: np.ndarray, each: int
 ) -> dict[tuple[str, str], list[Line]]:
-    """The first instances of the patterns, given by their keys, with each pair of words as X and Y."""
+    """The first instances of the patterns (their keys) with each pair of words as X and Y."""
     if not arcs:
         return {}
     packed, size = np.sort(patterns), len(corpus.types)

@@ -1,4 +1,4 @@
-"""Each result as the data of its tab in the report. The limits keep the file small enough to mail."""
+"""Each result as the data of its tab in the report. Limits keep the file small enough to mail."""
 
 from typing import Any
 

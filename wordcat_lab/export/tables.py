@@ -67,7 +67,6 @@ def read_table(path: PathLike) -> pd.DataFrame:
         dtype=dict.fromkeys(_TEXT_COLUMNS, "str"),
         keep_default_na=False,
         skip_blank_lines=False,
-        float_precision="round_trip",
     )
     for name, column in rows.select_dtypes("str").items():
         rows[name] = _unguarded(column)

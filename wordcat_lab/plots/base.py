@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from PIL import Image
 
 from wordcat_lab.plots.fonts import choose_fonts
 
@@ -15,6 +16,7 @@ from wordcat_lab.plots.fonts import choose_fonts
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, INK, GREY, FAINT = "#E69F00", "#56B4E9", "#222222", "#8A8A8A", "#E4E4E4"
 PALETTE = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK)
+MARKERS = "os^Dv<>"  # shapes tell series apart where colour can't
 SCREEN_DPI, SHARPNESS = 96, 1.5
 
 _MATHEMATICAL = (ticker.LogFormatter, ticker.ScalarFormatter, ticker.LogitFormatter)
@@ -25,7 +27,10 @@ class NotebookFigure(Figure):
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         size = {"width": round(self.get_figwidth() * SCREEN_DPI)}
-        return {"image/png": png(self)}, {"image/png": size}
+        image, small = Image.open(io.BytesIO(png(self))).convert("RGB"), io.BytesIO()
+        # With a palette, it takes a third of the room in a saved notebook.
+        image.quantize(200, Image.Quantize.MAXCOVERAGE).save(small, "png")
+        return {"image/png": small.getvalue()}, {"image/png": size}
 
 
 def png(figure: Figure) -> bytes:

@@ -82,8 +82,9 @@ def symmetry_scatter(
         (True, "selected", BLUE, INK),
     ]:
         if (rows := table["selected"] == selected).any():
-            ax.scatter(table[x][rows], table[y][rows], sizes[rows], facecolors=face, alpha=0.7,
-                       edgecolors=edge, linewidths=0.6, label=f"{name} ({rows.sum():,})")  # fmt: skip
+            look = {"facecolors": face, "edgecolors": edge, "alpha": 0.7, "linewidths": 0.6}
+            key = f"{name} ({rows.sum():,})"
+            ax.scatter(table[x][rows], table[y][rows], sizes[rows], label=key, **look)
     for line, measure in [(ax.axvline, x), (ax.axhline, y)]:
         if (cut := _cut(found, measure)) is not None:
             line(cut, color=GREY, linestyle=":", linewidth=1.2)
