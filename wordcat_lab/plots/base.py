@@ -19,6 +19,8 @@ PALETTE = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK)
 MARKERS = "os^Dv<>"  # shapes tell series apart where colour can't
 SCREEN_DPI, SHARPNESS = 96, 1.5
 
+Look = dict[str, Any]  # keyword arguments that style an artist
+
 _MATHEMATICAL = (ticker.LogFormatter, ticker.ScalarFormatter, ticker.LogitFormatter)
 
 

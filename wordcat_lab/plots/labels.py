@@ -14,7 +14,6 @@ _CORNERS = [(1, 1), (-1, 1), (1, -1), (-1, -1)]
 
 def name_points(ax: Axes, names: list[str], points: np.ndarray) -> Figure:
     """Finish a plot with names beside points. A name that earlier ones leave no room for goes."""
-    halo = [withStroke(linewidth=2, foreground="white")]
     notes = [
         ax.annotate(label(name), point, (0, 0), textcoords="offset points", fontsize=8.5)
         for name, point in zip(names, points.tolist(), strict=True)
@@ -29,7 +28,7 @@ def name_points(ax: Axes, names: list[str], points: np.ndarray) -> Figure:
             box = note.get_window_extent()
             if not box.count_overlaps(taken) and ax.bbox.count_contains(box.corners()) == 4:
                 taken.append(box)
-                note.set_path_effects(halo)
+                note.set_path_effects([withStroke(linewidth=2, foreground="white")])
                 break
         else:
             note.remove()

@@ -10,7 +10,18 @@ from matplotlib.figure import Figure
 from wordcat_lab import checks
 from wordcat_lab.patterns.measures import MEASURES
 from wordcat_lab.patterns.result import SymmetricCategories
-from wordcat_lab.plots.base import BLUE, FAINT, GREY, INK, canvas, colour, finish, label, notice
+from wordcat_lab.plots.base import (
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    Look,
+    canvas,
+    colour,
+    finish,
+    label,
+    notice,
+)
 from wordcat_lab.plots.labels import name_points
 
 MEANINGS = {
@@ -43,7 +54,7 @@ def symmetry(
     places = np.arange(len(rows))
     places[len(kept) :] += bool(len(kept))  # a row between the two groups names the second
     for number, (measure, marker) in enumerate(zip(MEASURES, "os^", strict=True)):
-        look = {"color": colour(number), "clip_on": False}
+        look: Look = {"color": colour(number), "clip_on": False}
         ax.plot(rows[measure], places, marker, markersize=5, label=MEANINGS[measure], **look)
         if (cut := _cut(found, measure)) is not None:
             ax.axvline(cut, linestyle=":", linewidth=1.2, **look)
@@ -54,10 +65,10 @@ def symmetry(
     ax.set(xlim=(0, None), ylim=(places[-1] + 0.7, -0.7), xlabel="share of the pattern's graph")
     if len(kept) and len(others):
         ax.axhspan(len(kept) - 0.4, places[-1] + 0.7, color=GREY, alpha=0.12, linewidth=0)
-        ax.text(0.99, len(kept) + 0.1, "the most frequent of those dropped", ha="right",
-                va="center", fontsize=9, transform=ax.get_yaxis_transform())  # fmt: skip
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, fontsize=8, frameon=False,
-              handletextpad=0, columnspacing=0.6, borderpad=0)  # fmt: skip
+        look = {"ha": "right", "va": "center", "transform": ax.get_yaxis_transform()}
+        ax.text(0.99, len(kept) + 0.1, "the most frequent of those dropped", fontsize=9, **look)
+    look = {"frameon": False, "handletextpad": 0, "columnspacing": 0.6, "borderpad": 0}
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, fontsize=8, **look)
     return finish(ax)
 
 
@@ -82,7 +93,7 @@ def symmetry_scatter(
         (True, "selected", BLUE, INK),
     ]:
         if (rows := table["selected"] == selected).any():
-            look = {"facecolors": face, "edgecolors": edge, "alpha": 0.7, "linewidths": 0.6}
+            look: Look = {"facecolors": face, "edgecolors": edge, "alpha": 0.7, "linewidths": 0.6}
             key = f"{name} ({rows.sum():,})"
             ax.scatter(table[x][rows], table[y][rows], sizes[rows], label=key, **look)
     for line, measure in [(ax.axvline, x), (ax.axhline, y)]:

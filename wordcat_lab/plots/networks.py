@@ -15,11 +15,12 @@ from scipy.sparse.csgraph import shortest_path
 
 from wordcat_lab import checks
 from wordcat_lab.patterns.result import SymmetricCategories
-from wordcat_lab.plots.base import GREY, PALETTE, canvas, colour, label, notice, result_of
+from wordcat_lab.plots.base import GREY, PALETTE, Look, canvas, colour, label, notice, result_of
 from wordcat_lab.plots.labels import apart, laid_out
 
 MOST_WORDS = 120
-BOTH_WAYS, ONE_WAY = {"color": "#555555"}, {"color": "#A5A5A5", "linestyle": (0, (3, 2))}
+BOTH_WAYS: Look = {"color": "#555555"}
+ONE_WAY: Look = {"color": "#A5A5A5", "linestyle": (0, (3, 2))}
 
 
 def pattern_graph(
@@ -55,7 +56,7 @@ def pattern_graph(
     figure = laid_out(ax, texts)
     sizes = np.array([text.get_window_extent().size for text in texts])
     sizes += figure.dpi / 72 * np.array([13, 13])
-    room = ax.bbox.size
+    room = np.array(ax.bbox.size)
     places = apart(sizes / 2 + _layout(graph) * (room - sizes), sizes, room) / room
     for text, place in zip(texts, places, strict=True):
         text.set_position(place)
@@ -111,7 +112,8 @@ def _colours(graph: nx.DiGraph) -> dict[int, Any]:
     """Tints for the categories with the most words here. A word takes the first that holds it."""
     homes = [(about.get("categories", ()), about.get("centre")) for about in graph.nodes.values()]
     central = Counter(number for numbers, centre in homes if centre for number in numbers)
-    waiting, chosen = [numbers for numbers, _ in homes], []
+    waiting = [numbers for numbers, _ in homes]
+    chosen: list[int] = []
     while len(chosen) < len(PALETTE) - 2:
         sizes = Counter(number for numbers in waiting for number in numbers)
         best = max(sizes, key=lambda n: (not chosen and central[n], sizes[n], -n), default=0)
@@ -126,7 +128,7 @@ def _node(ax: Axes, word: Any, about: dict[str, Any], colours: dict[int, Any]) -
     face = next((tint for n, tint in colours.items() if n in about.get("categories", ())), "white")
     box = {"boxstyle": "round,pad=0.28", "facecolor": face, "edgecolor": GREY, "linewidth": 0.6}
     weight = "bold" if about.get("centre") else "normal"
-    look = {"ha": "center", "va": "center", "fontsize": 9.5, "fontweight": weight}
+    look: Look = {"ha": "center", "va": "center", "fontsize": 9.5, "fontweight": weight}
     return ax.text(0.5, 0.5, label(word, 22), bbox=box, **look)
 
 
@@ -136,7 +138,7 @@ def _legend(ax: Axes, colours: dict[int, Any]) -> None:
         Line2D([], [], label="one way", **ONE_WAY),
         *(Patch(color=tint, label=f"category {number}") for number, tint in colours.items()),
     ]
-    look = {"fontsize": 8, "frameon": False, "columnspacing": 1, "handlelength": 1.4}
+    look: Look = {"fontsize": 8, "frameon": False, "columnspacing": 1, "handlelength": 1.4}
     ax.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=7, **look)
 
 
@@ -166,7 +168,7 @@ def _arcs(ax: Axes, graph: nx.DiGraph, places: np.ndarray, sizes: np.ndarray) ->
         if not graph.has_edge(target, source):  # the head stops at the edge of the word's box
             way = places[b] - places[a]
             tip = places[b] - way * min(0.9, *(sizes[b] / 2 / abs(way).clip(min=1e-9)))
-            look = {"arrowstyle": "-|>", "mutation_scale": 10, "linewidth": 0.7, "shrinkB": 0}
+            look: Look = {"arrowstyle": "-|>", "mutation_scale": 10, "linewidth": 0.7, "shrinkB": 0}
             ax.add_artist(FancyArrowPatch(places[a], tip, zorder=1, **look, **ONE_WAY))
         elif a < b:
             count += graph.edges[target, source].get("count", 1)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from wordcat_lab import checks
-from wordcat_lab.plots.base import BLUE, GREY, canvas, label, notice, result_of
+from wordcat_lab.plots.base import BLUE, GREY, Look, canvas, label, notice, result_of
 from wordcat_lab.plots.labels import laid_out
 
 MOST_ROWS = 200
@@ -52,7 +52,7 @@ def _bars(ax: Axes | None, names: Any, values: Any, colours: Any, measure: str) 
 def _write(ax: Axes, rows: list[list[str]], between: str) -> Figure:
     """Finish the plot with as many of each row's words as fit across it."""
     rows = [[label(word) for word in words[:60]] for words in rows]
-    look = {"va": "center", "fontsize": 9, "transform": ax.get_yaxis_transform()}
+    look: Look = {"va": "center", "fontsize": 9, "transform": ax.get_yaxis_transform()}
     texts = [ax.text(0.008, y, between.join(words), **look) for y, words in enumerate(rows)]
     figure = laid_out(ax, list(texts))
     for text, words in zip(texts, rows, strict=True):
