@@ -125,6 +125,9 @@ class GraphView {
     );
     this.legend.replaceChildren(key("both", "both ways"), key("one", "one way"));
     if (swatches.length) this.legend.append(htmlNode("span", {}, "categories", swatches));
+    const plain = this.nodes.filter((node) => !node.categories.some((c) => this.colours.has(c)));
+    if (plain.some((node) => node.categories.length)) this.legend.append(key("other", "another"));
+    if (plain.some((node) => !node.categories.length)) this.legend.append(key("none", "in none"));
   }
 
   clickable(action) {

@@ -39,6 +39,17 @@ function layOut(nodes, links, aspect) {
     move(a, x, y);
     move(b, -x, -y);
   };
+  // A line that runs through a word would seem to join it.
+  const stepAside = (node, { a, b }, heat) => {
+    const [x, y] = [b.x - a.x, b.y - a.y];
+    const length = Math.hypot(x, y) || 1;
+    const along = ((node.x - a.x) * x + (node.y - a.y) * y) / length;
+    const across = ((node.x - a.x) * y - (node.y - a.y) * x) / length;
+    if (node === a || node === b || along < 0 || along > length || Math.abs(across) > 26) return;
+    const push = (heat * ((across < 0 ? -26 : 26) - across)) / length / 2;
+    move(node, y * push, -x * push);
+    for (const end of [a, b]) move(end, (-y * push) / 2, (x * push) / 2);
+  };
   const steps = nodes.length > 120 ? 80 : 260;
   for (let step = 0; step < steps; step++) {
     const heat = 1 - step / steps;
@@ -58,6 +69,7 @@ function layOut(nodes, links, aspect) {
       move(b, (-x * pull) / degree.get(b) ** 0.7, (-y * pull) / degree.get(b) ** 0.7);
     }
     for (const node of free) {
+      if (heat < 0.5 && nodes.length * links.length < 8000) for (const link of links) stepAside(node, link, heat);
       const gravity = heat * 0.13;
       move(node, ((middle.x - node.x) * gravity) / aspect, (middle.y - node.y) * gravity * aspect);
     }

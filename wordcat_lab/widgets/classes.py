@@ -8,7 +8,6 @@ from wordcat_lab import views
 from wordcat_lab.cache import Cache
 from wordcat_lab.classes import WordClasses, word_classes
 from wordcat_lab.widgets import blocks as b
-from wordcat_lab.widgets import sentences
 from wordcat_lab.widgets.blocks import Changes, block
 from wordcat_lab.widgets.trees import TreeExplorer
 
@@ -29,7 +28,7 @@ class ClassExplorer(TreeExplorer[WordClasses]):
         self._tree = views.dendrogram_data(result, most_words=100)
 
     def _words(self) -> pd.Index:
-        return self.result.frequencies.index
+        return self._shown.frequencies.index
 
     def _controls(self) -> list[Any]:
         stops = sorted({45, *b.log_stops(2, 500, whole=True)})
@@ -53,12 +52,12 @@ class ClassExplorer(TreeExplorer[WordClasses]):
             b.stage("mutual information", f"{result.mutual_information:.3f}", "bits"),
         ]
         size = f"{b.counted(len(words), 'word')}, {b.counted(members['count'].sum(), 'token')}"
-        details = [
-            b.line(block("span.wc-title", f"Class {number}"), b.muted(f"{size}, path {path}")),
-            block("h4", "Shared contexts, with the members that have each"),
-            sentences.context_chips(contexts, focus["context"]),
+        title = b.line(block("span.wc-title", f"Class {number}"), b.muted(f"{size}, path {path}"))
+        listed = [
             block("h4", "Members, most frequent first"),
             b.words(words, b.setting("member"), most=most, found=[focus["member"]]),
             len(words) > most and b.button("Show more", {"rows": 2 * focus["rows"]}),
         ]
-        return self._layout(figures, f"/{path}", None, details, words, contexts)
+        return self._layout(
+            figures, f"/{path}", 1, (None, "many_to_one"), title, listed, words, contexts
+        )

@@ -33,7 +33,7 @@ class Explorer(Panel[Outcome]):
             self._error = reason(error)  # the controls may yet find a setting that works
             self._show()
         if picker:
-            picker._followers.add(self)
+            picker._followers.append(self)
 
     @property
     def corpus(self) -> Corpus:

@@ -8,7 +8,6 @@ from wordcat_lab.bigrams.hierarchy import METHODS, bigram_hierarchy
 from wordcat_lab.bigrams.metrics import metric_name
 from wordcat_lab.cache import Cache
 from wordcat_lab.widgets import blocks as b
-from wordcat_lab.widgets import sentences
 from wordcat_lab.widgets.blocks import Block, Changes, block
 from wordcat_lab.widgets.trees import TreeExplorer
 
@@ -47,7 +46,7 @@ class HierarchyExplorer(TreeExplorer[BigramHierarchy]):
 
     def _change(self, name: str, value: Any) -> None:
         if name == "level":
-            level = checks.integer("The level", value, least=1, most=self.result.depth)
+            level = checks.integer("The level", value, least=1, most=self._shown.depth)
             self._focus.update(level=level, height=level, context=None, member=None)
             return
         if name == "node":
@@ -81,7 +80,7 @@ class HierarchyExplorer(TreeExplorer[BigramHierarchy]):
         ]
 
     def _words(self) -> Any:
-        return self.result.levels.index
+        return self._shown.levels.index
 
     def _body(self, result: BigramHierarchy) -> list[Any]:
         focus, word = self._focus, self._anchor()
@@ -96,16 +95,12 @@ class HierarchyExplorer(TreeExplorer[BigramHierarchy]):
         ]
         words = result.cluster_of(word, height)
         contexts = result.shared_contexts(number, height, n=14)
-        details = [
-            b.line(
-                block("span.wc-title", f"Cluster {number} of level {height}"),
-                b.muted(b.counted(len(words), "word")),
-            ),
-            block("h4", "Shared contexts, with the members that have each"),
-            sentences.context_chips(contexts, focus["context"]),
-            *_members(result, number, height, focus),
-        ]
-        return self._layout(figures, f"{height}:{number}", level, details, words, contexts)
+        title = b.line(
+            block("span.wc-title", f"Cluster {number} of level {height}"),
+            b.muted(b.counted(len(words), "word")),
+        )
+        cluster = title, _members(result, number, height, focus), words, contexts
+        return self._layout(figures, f"{height}:{number}", level, (level, "purity"), *cluster)
 
 
 def _members(tree: BigramHierarchy, number: int, level: int, focus: Changes) -> list[Any]:

@@ -62,7 +62,7 @@ class MeaningExplorer(Explorer[Ranked]):
         """The page: `listed` on the left, and the evidence for one category."""
         focus, note = self._focus, result.explanation
         if number is None:
-            return [block("div.wc-message", note)]
+            return [block("div.wc-message", note or "There are no categories.")]
         words = result.categories["word"][result.categories["category"] == number].tolist()
         contexts = result.shared_contexts(number, n=10)
         context = focus["context"] if focus["context"] in contexts["context"].tolist() else None

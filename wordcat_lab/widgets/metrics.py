@@ -46,10 +46,18 @@ class MetricComparison(Explorer[Trees]):
     _title = "Metric comparison"
     _method = bigram_hierarchy
 
-    @property
-    def call(self) -> str:
-        trees = ", ".join(f"{name!r}: {tree.call}" for name, tree in self.result.items())
-        return f"{{{trees}}}"
+    def _call(self, result: Trees) -> str:
+        shared = ", ".join(
+            f"{name}={self._made_with[name]!r}" for name in ("n_words", "q", "method")
+        )
+        call = f"wl.bigram_hierarchy(corpus, metric=m, {shared})"
+        if result.keys() <= METRICS.keys():
+            return f"{{m: {call} for m in {list(result)}}}"
+        metrics = ((name, tree.parameters["metric"]) for name, tree in result.items())
+        listed = (
+            f"({name!r}, {metric_name(m) if callable(m) else repr(m)})" for name, m in metrics
+        )
+        return f"{{name: {call} for name, m in [{', '.join(listed)}]}}"
 
     def _defaults(self) -> Changes:
         shared = {name: value for name, value in super()._defaults().items() if name != "metric"}
@@ -104,7 +112,6 @@ class MetricComparison(Explorer[Trees]):
                 focus["weights"].get(name, 0),
                 [0, *b.log_stops(least, 1000 * least)],
                 name,
-                "in my mix",
             )
             for name, least in _PARTS.items()
         )
@@ -117,7 +124,11 @@ class MetricComparison(Explorer[Trees]):
                 method_menu(settings["method"]),
                 block("span.wc-end", self._scores.menu(focus["gold"])),
             ),
-            block("div.wc-sliders.wc-five", words_slider(settings["n_words"]), *weights),
+            block(
+                "div.wc-sliders",
+                words_slider(settings["n_words"]),
+                block("div.wc-mix", block("b", f"{MIX}:"), *weights),
+            ),
         ]
 
     def _body(self, result: Trees) -> list[Any]:
@@ -134,7 +145,11 @@ class MetricComparison(Explorer[Trees]):
                 b.line(
                     block("bdi.wc-title", word),
                     b.text_box("word", focus["word"], "Compare another word"),
-                    missing and b.muted(f"Not among these {len(words):,} words."),
+                    b.muted(
+                        f"Not among these {len(words):,} words."
+                        if missing
+                        else "Marked neighbours are in its cluster."
+                    ),
                 ),
                 block("div.wc-columns", *columns),
             ),

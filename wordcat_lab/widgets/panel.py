@@ -3,8 +3,10 @@
 import inspect
 import json
 import threading
+import time
 from collections.abc import Callable, Collection
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from importlib.resources import files
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -44,10 +46,11 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
         self._result: Outcome | None = None
         self._before: Outcome | None = None  # the result before the last change
         self._made_with: Changes = {}  # the settings of `_result`
-        self._error = ""
+        self._error = ""  # why the settings have no result
+        self._complaint = ""  # about the last request
         self._answered = self._gesture = None
         self._turn = threading.RLock()  # requests, cells and workers each have their own thread
-        self._workers = ThreadPoolExecutor(3)
+        self._workers, self._helpers = ThreadPoolExecutor(2), ThreadPoolExecutor(2)
         self._job: Future[Outcome] | None = None
         self._jobs: dict[str, tuple[tuple[Any, ...], Future[Block]]] = {}
         self._last_blocks: dict[str, Block] = {}
@@ -56,15 +59,19 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
 
     @property
     def result(self) -> Outcome:
-        """What the panel shows now. A setting that fails leaves the last result in place."""
+        """The result of the present settings. If those fail, it is the last one that didn't."""
+        while (job := self._job) is not None:
+            wait([job], MOMENT)
+            if job.done():
+                self._on_done(job)
         if self._result is None:
-            raise ValueError(self._error or "The panel has no result yet.")
+            raise ValueError(self._error)
         return self._result
 
     @property
     def call(self) -> str:
         """The Python call that gives `result`."""
-        return self.result.call  # type: ignore[attr-defined]
+        return self._call(self.result)
 
     def set(self, **options: Any) -> None:
         """Move controls from Python, and wait for the result. A bad value changes nothing."""
@@ -73,13 +80,16 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
         result = self._compute(settings)
         with self._turn:
             self._settings, self._job = settings, None
-            self._before, self._gesture = self._result, None
+            self._before, self._gesture, self._complaint = self._result, None, ""
             self._adopt(result, settings)
             self._show()
 
     def _compute(self, settings: Changes) -> Outcome:
         """The result of some settings. It may run on any thread, so it changes nothing."""
         raise NotImplementedError
+
+    def _call(self, result: Any) -> str:
+        return result.call
 
     def _subtitle(self) -> str:
         return ""
@@ -101,6 +111,13 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
         """Take one piece of an upload."""
         raise NotImplementedError
 
+    @property
+    def _shown(self) -> Outcome:
+        """The result on the page, whatever is under way."""
+        if self._result is None:
+            raise ValueError("There is no result yet.")
+        return self._result
+
     def _adopt(self, result: Outcome, settings: Changes) -> None:
         self._result, self._made_with, self._error = result, settings, ""
 
@@ -114,12 +131,12 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
             if job is not None:
                 job.cancel()
                 del self._jobs[name]
-            job = self._workers.submit(_or_reason, make, *arguments) if self._eager else None
-            if job is None:
-                self._unfinished = True
+            if self._until is None:
+                job, self._unfinished = None, True
             else:
+                job = self._helpers.submit(_or_reason, make, *arguments)
                 self._jobs[name] = (make, arguments), job
-                wait([job], MOMENT)
+                wait([job], max(0, self._until - time.monotonic()))
         if job is not None and job.done():
             self._last_blocks[name] = job.result()
             return block("div.wc-later", job.result(), data_part=name)
@@ -129,18 +146,21 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
     def _on_request(self, _: Any, request: Changes, buffers: list[Any]) -> None:
         with self._turn:
             settings, self._answered = self._settings, request["id"]
-            try:
-                if "chunk" in request:
-                    self._receive(request["chunk"], bytes(buffers[0]) if buffers else None)
-                for name, value in request.get("changes", {}).items():
-                    self._change(name, value)
-            except Exception as error:
-                self._error = reason(error)
+            steps = [partial(self._change, *item) for item in request.get("changes", {}).items()]
+            if chunk := request.get("chunk"):
+                steps = [partial(self._receive, chunk, bytes(buffers[0]) if buffers else None)]
+            if steps and not (chunk and chunk["index"]):
+                self._complaint = ""
+            for step in steps:
+                try:
+                    step()
+                except Exception as error:
+                    self._complaint = reason(error)
             if changed := self._settings is not settings:
                 if request.get("gesture") != self._gesture:
                     self._before, self._gesture = self._result, request.get("gesture")
                 wait([self._start()], PATIENCE)
-            self._show(eager=not changed)
+            self._show(None if changed else MOMENT if steps else 0)
 
     def _start(self) -> Future[Outcome]:
         """Compute the settings' result in the background. Earlier work is no longer wanted."""
@@ -152,21 +172,23 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
     def _on_done(self, job: Future[Any]) -> None:
         with self._turn:
             self._watched.discard(job)
-            if not job.cancelled() and self.comm is not None:
+            if not job.cancelled():
                 self._show()
 
-    def _show(self, *, eager: bool = False) -> None:
-        """Send the page. An `eager` one also starts its slow parts."""
+    def _show(self, patience: float | None = None) -> None:
+        """Send the page. With `patience`, start its slow parts and give them so many seconds."""
         if (job := self._job) is not None and job.done():
             self._job = None
             try:
                 self._adopt(job.result(), self._settings)
             except Exception as error:
                 self._error = reason(error)
-        self._eager, self._unfinished = eager, False
+        self._until = None if patience is None else time.monotonic() + patience
+        self._unfinished = False
         self._running: list[Future[Any]] = [self._job] if self._job else []
+        message = self._complaint or self._error
         try:
-            body, message = [] if self._result is None else self._body(self._result), self._error
+            body = [] if self._result is None else self._body(self._result)
         except Exception as error:  # the browser waits for a page, whatever happens
             body, message = [], reason(error)
         behind = self._made_with is not self._settings
@@ -175,7 +197,11 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
             block("div.wc-controls", *self._controls()),
             block("div", message and block("div.wc-message", message, role="alert")),
             block("div.wc-body.wc-stale" if behind else "div.wc-body", *body),
-            *([] if self._result is None else [part("Code", "call", text=self.call)]),
+            *(
+                []
+                if self._result is None
+                else [part("Code", "call", text=self._call(self._result))]
+            ),
         ]
         state = {"answered": self._answered, "unfinished": self._unfinished}
         page = {"blocks": blocks, "running": bool(self._running), **state}

@@ -58,9 +58,7 @@ def controls(
                 "punctuation", settings["punctuation"], "punctuation", "Allow patterns like X , Y"
             ),
             select("top_in", {"any": "any", "all": "all"}, "top in", "Of the three measures"),
-            select(
-                "clique_size", {2: "2", 3: "3", 4: "4"}, "clique", "Words that start a category"
-            ),
+            select("clique_size", _numbers(2, 3, 4), "clique", "Words that start a category"),
             select("merge", _MERGES, "merge", "How overlapping categories are merged"),
             select(
                 "agreement",
@@ -68,10 +66,17 @@ def controls(
                 "agreement",
                 "When two windows count as having the same category",
             ),
-            select("min_size", {n: str(n) for n in (2, 3, 4, 5)}, "min. size", "Of a category"),
+            select("min_size", _numbers(2, 3, 4, 5), "min. size", "Of a category"),
+            select("min_arc_count", _numbers(1, 2, 3, 5, 10), "min. arc count", "In the graph"),
+            settings["window_size"] is not None
+            and select("min_windows", _numbers(1, 2, 3, 5), "min. windows", "That must agree"),
         ),
         forced and b.chips("forced", forced),
     ]
+
+
+def _numbers(*values: int) -> dict[Any, str]:
+    return {value: str(value) for value in values}
 
 
 def _same(settings: Changes, preset: Changes) -> bool:
@@ -83,18 +88,20 @@ def _notes(found: SymmetricCategories) -> dict[str, str]:
     n_words = found.require_corpus().n_words
     least = max(1, math.ceil(found.parameters["tp"] * n_words / 1e6))
 
-    def cut(end: str, sign: str) -> str:
+    def cut(name: str, end: str, sign: str) -> str:
         if not (most := cuts[f"{end}_patterns"].max()):
             return f"no pattern is in the {end}"
         scores = ", ".join(f"{score:.2g}" for score in cuts[f"{end}_score"])
-        return f"cuts at M1–3 {sign} {scores}; up to {most:,} patterns"
+        low, high = _dead_zones(found)[name]
+        rest = f"no change from {low:,} to {high:,}" if high > low else f"{most:,} patterns at most"
+        return f"cuts at M1–M3 {sign} {scores}; {rest}"
 
     return {
         "th": f"{b.counted(funnel['high-frequency words'], 'word')} can frame a pattern",
         "tc": f"{b.counted(funnel['content words'], 'word')} can be X or Y",
         "tp": f"a pattern needs {b.counted(least, 'instance')}",
-        "zt": cut("top", "≥"),
-        "zb": cut("bottom", "≤"),
+        "zt": cut("zt", "top", "≥"),
+        "zb": cut("zb", "bottom", "≤"),
         "window_size": b.counted(n_words // size, "window") if size else "the whole corpus at once",
     }
 

@@ -1,14 +1,13 @@
 """The pattern explorer: from thresholds to categories, and from those back to the sentences."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
-
-import pandas as pd
 
 from wordcat_lab import views
 from wordcat_lab.cache import Cache
 from wordcat_lab.patterns import SymmetricCategories, suggest_thresholds, symmetric_categories
-from wordcat_lab.patterns.evidence import instance_lines
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets import categories, sentences
 from wordcat_lab.widgets.blocks import Block, Changes, block
@@ -41,7 +40,7 @@ class PatternExplorer(Explorer[SymmetricCategories]):
 
     def _defaults(self) -> Changes:
         plain = defaults_of(symmetric_categories)
-        suggested = plain | suggest_thresholds(self._corpus)
+        suggested = plain | suggest_thresholds(self._corpus, cache=self._cache)
         self._presets = {"Suggested": suggested, "Default": plain}
         return suggested
 
@@ -64,6 +63,7 @@ class PatternExplorer(Explorer[SymmetricCategories]):
     def _adopt(self, result: SymmetricCategories, settings: Changes) -> None:
         super()._adopt(result, result.parameters)
         self._settings, self._listing, focus = self._made_with, Listing(result), self._focus
+        self._around = lru_cache(1)(_around)  # a pattern that isn't selected costs a pass
         if not (result.patterns["pattern"] == focus["pattern"]).any():
             focus["pattern"] = None
         if not focus["centre"] and self._listing.groups:
@@ -84,7 +84,7 @@ class PatternExplorer(Explorer[SymmetricCategories]):
             if value.strip():
                 self._look_at(self._corpus.words([self._corpus.id_of(value)]))
         elif name == "open_pattern":
-            focus.update(pattern=value, tab="graph", pick=[], centre=_hub(self.result, value))
+            focus.update(pattern=value, tab="graph", pick=[], centre=_hub(self._shown, value))
         elif name == "pick":
             focus.update(pick=value, lines=sentences.FIRST_LINES)
         else:
@@ -110,7 +110,7 @@ class PatternExplorer(Explorer[SymmetricCategories]):
             block(
                 "div",
                 _funnel(result, self._before),
-                before and _last_change(now, before),
+                _last_change(now, before),
                 result.explanation and block("div.wc-message", result.explanation),
             ),
             block(
@@ -128,7 +128,7 @@ class PatternExplorer(Explorer[SymmetricCategories]):
         if focus["tab"] == "scores":
             return self._scores_tab()
         if focus["tab"] == "graph":
-            return _graph(found, focus)
+            return _graph(found, focus, self._around)
         if before is None:
             return [b.empty("Move a control, and this lists what it added and removed.")]
         now, earlier = selected_patterns(found), selected_patterns(before.result)
@@ -156,7 +156,9 @@ def _funnel(found: SymmetricCategories, before: SymmetricCategories | None) -> B
     return block("div.wc-stages.wc-funnel", *map(stage, _STAGES))
 
 
-def _last_change(now: Listing, before: Listing) -> Block:
+def _last_change(now: Listing, before: Listing | None) -> Block:
+    if before is None:
+        return block("div.wc-line-up.wc-last", b.muted("Move a control to see what it changes."))
     old, new = before.result.parameters, now.result.parameters
     moved = [
         name if name in ("include", "exclude") else f"{name} {old[name]} → {new[name]}"
@@ -171,12 +173,20 @@ def _last_change(now: Listing, before: Listing) -> Block:
     )
 
 
-def _graph(found: SymmetricCategories, focus: Changes) -> list[Block]:
+def _around(
+    found: SymmetricCategories, centre: tuple[str, ...], pattern: str | None, limit: int
+) -> Changes:
+    return views.graph_data(found.neighbourhood(centre, pattern=pattern, limit=limit))
+
+
+def _graph(
+    found: SymmetricCategories, focus: Changes, around: Callable[..., Changes]
+) -> list[Block]:
     centre, pattern = focus["centre"][:_MOST_CENTRES], focus["pattern"]
-    limit = len(centre) if len(centre) > 2 else focus["limit"]
+    limit = max(len(centre), 14) if len(centre) > 2 else focus["limit"]
     data = {"nodes": [], "arcs": [], "empty": "Type a word above to see the arcs around it."}
     if centre:
-        data = views.graph_data(found.neighbourhood(centre, pattern=pattern, limit=limit))
+        data = around(found, tuple(centre), pattern, limit)
     names = [*selected_patterns(found)[:200], *filter(None, [pattern])]
     graphs = {None: "G: all selected patterns"} | {name: name for name in names}
     sizes = {n: str(n) for n in (15, 25, 40, 60)}
@@ -199,7 +209,7 @@ def _graph(found: SymmetricCategories, focus: Changes) -> list[Block]:
 
 def _hub(found: SymmetricCategories, pattern: str) -> list[str]:
     """The word that best shows a pattern: the one with most symmetric arcs, or else most arcs."""
-    lines = _instances(found, [], pattern)
+    lines = found.evidence(pattern=pattern, limit=sentences.MOST_INSTANCES)
     arcs = set(zip(lines["x"].tolist(), lines["y"].tolist(), strict=True))
     ends = [x for x, y in arcs if (y, x) in arcs] or [word for arc in arcs for word in arc]
     return [word for word, _ in Counter(sorted(ends)).most_common(1)]
@@ -211,20 +221,18 @@ def _evidence(listing: Listing, pick: list[str], pattern: str | None, shown: int
     if not pick and pattern is None:
         return b.empty("Click a word, an arc or a category to read its sentences.")
     alone = pattern if not pick or pattern not in selected_patterns(found) else None
-    lines = _instances(found, pick, alone)
-    holding = len(pick) == 1 and categories.category_chips(listing, listing.holding(pick[0]))
+    others = pick if len(pick) > 1 else None
+    lines = found.evidence(pick or None, others, pattern=alone, limit=sentences.MOST_INSTANCES)
+    holding = None
+    if len(pick) == 1:  # the sentences that put it in a category come first
+        numbers = listing.holding(pick[0])
+        mates = {word for number in numbers for word in listing.groups[number]}
+        lines = lines.iloc[
+            (~(lines["x"].isin(mates) & lines["y"].isin(mates))).argsort(kind="stable")
+        ]
+        holding = categories.category_chips(listing, numbers)
     return block(
         "div",
         sentences.title(pick or [str(pattern)], None, holding),
         *sentences.instances(found.require_corpus(), pick, lines, pattern, shown),
     )
-
-
-def _instances(found: SymmetricCategories, words: list[str], pattern: str | None) -> pd.DataFrame:
-    """The instances that join the words to each other, or one to any, or without words all."""
-    corpus, table = found.require_corpus(), found.patterns
-    rows = table["selected"] if pattern is None else table["pattern"] == pattern
-    ids = corpus.ids(words).tolist() or list(range(1, corpus.n_types + 1))
-    roles, keys = found._thresholds().roles(corpus), found.pattern_keys[rows.to_numpy()]
-    others = ids if len(words) > 1 else None
-    return instance_lines(corpus, roles, keys, ids, others, sentences.MOST_INSTANCES)

@@ -7,7 +7,6 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
 from wordcat_lab.corpus.catalogue import DEFAULT, catalogue
 from wordcat_lab.corpus.corpus import Corpus
@@ -46,10 +45,13 @@ class CorpusPicker(Panel[Any]):
 
     def __init__(self, source: PathLike, folder: Path, options: Changes) -> None:
         self._defaults = defaults_of(load_corpus)
+        del self._defaults["out"]  # each click would replace what is saved there
         require_options(options, self._defaults)
-        self._folder, self._upload = folder, None
-        self._followers: WeakSet[Any] = WeakSet()
-        focus = {"tab": "catalogue", "inside": [], "saved": None}
+        self._folder = folder
+        self._upload: Path | None = None
+        self._files: dict[int, Path] = {}  # of the upload under way
+        self._followers: list[Any] = []
+        focus = {"tab": "catalogue", "inside": []}
         super().__init__(self._defaults | options | {"source": source}, focus)
         self.set()
 
@@ -58,8 +60,7 @@ class CorpusPicker(Panel[Any]):
         """The corpus that was last loaded."""
         return super().result.corpus
 
-    @property
-    def call(self) -> str:
+    def _call(self, result: Any) -> str:
         settings = dict(self._made_with)
         source = settings.pop("source")
         if isinstance(source, Path):  # a file named like a catalogue entry must stay a file
@@ -75,7 +76,8 @@ class CorpusPicker(Panel[Any]):
 
     def _adopt(self, result: _Loaded, settings: Changes) -> None:
         super()._adopt(result, settings)
-        for panel in list(self._followers):
+        self._followers = [panel for panel in self._followers if panel.comm]  # not closed
+        for panel in self._followers:
             panel._follow(result.corpus)
 
     def _change(self, name: str, value: Any) -> None:
@@ -216,4 +218,4 @@ class CorpusPicker(Panel[Any]):
         ]
 
     def _subtitle(self) -> str:
-        return self.result.name
+        return self._shown.corpus.name

@@ -3,19 +3,20 @@
 from typing import Any
 
 from wordcat_lab import evaluation, plots
+from wordcat_lab.evaluation.members import member_table
 from wordcat_lab.results import Result
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Block, block
 
 _GOLDS = {
-    "wordnet": "WordNet (English meanings)",
-    "brill": "Brill's lexicon (English parts of speech)",
+    "wordnet": "WordNet",
+    "brill": "Brill's lexicon",
     "brill fine": "Brill's lexicon, fine tags",
-    "brown": "Brown corpus (English parts of speech)",
+    "brown": "Brown corpus",
     "brown fine": "Brown corpus, fine tags",
 }
 _MEASURES = {
-    "purity": "purity by word",
+    "purity": "purity",
     "token_purity": "purity by token",
     "many_to_one": "many-to-one",
     "v_measure": "V-measure",
@@ -37,7 +38,7 @@ class Scores:
             self._titles = {"own": self._own.name} | _GOLDS
 
     def menu(self, name: str) -> Block:
-        return b.select("gold", name, self._titles, "Score against")
+        return b.select("gold", name, self._titles, "Score against", "Give your own with gold=")
 
     def report(self, name: str, result: Result, before: Result | None) -> Block:
         """Every score with its interval, chance and coverage, beside those `before` a change."""
@@ -48,17 +49,19 @@ class Scores:
         rows = [_row(_MEASURES[measure], row, row["score"]) for measure, row in table.iterrows()]
         return block("div", _table("measure", "score", rows), _sizes(table.iloc[0]))
 
-    def headline(self, name: str, result: Result, level: int | None) -> Block:
-        """The main score alone, in a line."""
+    def headline(
+        self, name: str, result: Result, level: int | None, measure: str = "purity"
+    ) -> Block:
+        """One score in a line: precision for a gold of meanings, or else `measure`."""
         if self._is_meaning(name):
-            members = result if level is None else result.at_level(level)  # type: ignore[attr-defined]
+            members = member_table(result, level)
             row = evaluation.meaning_scores(
                 members, self._gold(name, result), words=_MOST_WORDS, resamples=_RESAMPLES
             ).iloc[0]
             label, score = "precision", row["precision"]
         else:
-            row = self._grammar(name, result, level).loc["purity"]
-            label, score = "purity", row["score"]
+            row = self._grammar(name, result, level).loc[measure]
+            label, score = _MEASURES[measure], row["score"]
         rest = (
             f" ({row['low']:.2f}–{row['high']:.2f}), chance {row['chance']:.2f}, "
             f"gold has {row['covered']:.0%}"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wordcat_lab.classes.contexts import EDGES
 from wordcat_lab.corpus.concordance import matching_lines
 from wordcat_lab.corpus.corpus import Corpus
 from wordcat_lab.results import shortened
@@ -21,6 +22,8 @@ MOST_INSTANCES = 20_000  # of patterns, that are read for one list of sentences
 def sentences(lines: pd.DataFrame, shown: int, documents: pd.Series | None = None) -> Block:
     """The first rows of a concordance. `documents` has one for each match, if `lines` has fewer."""
     documents = lines["document_number"] if documents is None else documents
+    if lines.empty:
+        return b.empty("The corpus has no such sentence.")
     first = lines.iloc[:shown]
     columns = (first[name].tolist() for name in ("left", "match", "right", "document"))
     rows = [
@@ -90,14 +93,18 @@ def uses(corpus: Corpus, words: Sequence[str], context: str | None, shown: int) 
     """Where any of some words stands, or only where it has a context such as `the _`."""
     token, offset = _placed(context) if context else ("", 0)
     wanted, neighbour = np.zeros(len(corpus.types), bool), corpus.ids([token])[0]
+    if edge := token in EDGES and neighbour < 0:
+        neighbour = 0
     wanted[corpus.ids(words)] = True
 
     def find(tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         places = np.flatnonzero(wanted[tokens])
         if context:
             places = places[tokens.take(places + offset, mode="wrap") == neighbour]
-            places = places[tokens[places + np.sign(offset)] != 0]  # the same sentence
-        return places + min(offset, 0), places + 1 + max(offset, 0)
+        if abs(offset) == 2:  # within one sentence
+            places = places[tokens[places + offset // 2] != 0]
+        reach = 0 if edge else offset
+        return places + min(reach, 0), places + 1 + max(reach, 0)
 
     documents = matching_lines(corpus, find, width=0)["document_number"]
     return sentences(matching_lines(corpus, find, limit=shown), shown, documents)

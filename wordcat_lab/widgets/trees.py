@@ -50,23 +50,34 @@ class TreeExplorer(Explorer[Outcome]):
         self,
         figures: list[Block],
         node: str,
-        level: int | None,
-        details: list[Any],
+        level: int,
+        scored: tuple[int | None, str],
+        title: Block,
+        members: list[Any],
         words: list[str],
         contexts: pd.DataFrame,
     ) -> list[Any]:
-        """The page, given the selected `node` of the tree and its `words` and `contexts`."""
+        """The page, with the tree open down to `level`. `scored` is a level and a measure.
+
+        The other arguments describe the selected `node`.
+        """
         focus = self._focus
         typed, found = focus["word"], self._find(focus["word"])
         notice = f"Not among these {len(self._words()):,} words." * bool(
             typed.strip() and not found
         )
         tree = {"data": self._tree, "selected": node, "level": level, "notice": notice}
-        score = self._later("score", self._scores.headline, focus["gold"], self._result, level)
+        score = self._later("score", self._scores.headline, focus["gold"], self._result, *scored)
         member = focus["member"] if focus["member"] in words else None
         context = focus["context"] if focus["context"] in contexts["context"].tolist() else None
         if context is None and member is None and len(contexts):
             context = contexts["context"].iloc[0]
+        details = [
+            title,
+            block("h4", "Shared contexts, with the members that have each"),
+            sentences.context_chips(contexts, context),
+            *members,
+        ]
         shown = self._corpus, [member] if member else words, context
         return [
             block(

@@ -1,0 +1,63 @@
+"""A stand-in for the browser, which sends a panel the same requests and reads its page."""
+
+import itertools
+import json
+from concurrent.futures import wait
+
+_numbers = itertools.count()
+
+
+def request(panel, buffers=(), **content):
+    panel._on_request(panel, {"id": str(next(_numbers)), **content}, list(buffers))
+
+
+def send(panel, gesture=None, **changes):
+    """Change controls, and wait for the whole page."""
+    request(panel, changes=changes, gesture=gesture or str(next(_numbers)))
+    return page(panel)
+
+
+def page(panel):
+    while (described := json.loads(panel._page))["running"] or described["unfinished"]:
+        wait(panel._running)
+        request(panel, finish=True)
+    root = ["div", {}, *described["blocks"]]
+    assert "Unexpected" not in text(root)
+    return root
+
+
+def walk(block):
+    if not isinstance(block, str):
+        yield block
+        for child in block[2:]:
+            yield from walk(child)
+
+
+def find(block, name=None, **props):
+    """The blocks with a tag or class, and with these props."""
+    wanted = {key.replace("_", "-"): value for key, value in props.items()}
+    return [
+        found
+        for found in walk(block)
+        if (name is None or name in found[0].split(".")) and wanted.items() <= found[1].items()
+    ]
+
+
+def control(block, name):
+    return next(found[1] for found in walk(block) if found[1].get("name") == name)
+
+
+def text(block):
+    return block if isinstance(block, str) else " ".join(map(text, block[2:]))
+
+
+def texts(block, name):
+    return [text(found) for found in find(block, name)]
+
+
+def message(block):
+    return " ".join(text(found) for found in find(block, role="alert"))
+
+
+def click(panel, block):
+    return send(panel, **block[1]["set"])
