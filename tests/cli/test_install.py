@@ -36,15 +36,17 @@ def git_url(_):
     return f"git+{CHECKOUT.as_uri()}", [name for name in committed if name.endswith(".ipynb")]
 
 
-@pytest.mark.parametrize(("package", "source"), [(wheel, "sotu"), (git_url, "market")])
-def test_an_installed_copy_runs_and_has_its_notebooks(tmp_path, package, source):
+# Each environment compiles its code anew, so only one runs all the methods.
+@pytest.mark.parametrize(("package", "flags"), [(wheel, []), (git_url, ["--method=bigrams"])])
+def test_an_installed_copy_runs_and_has_its_notebooks(tmp_path, package, flags):
     requirement, notebooks = package(tmp_path / "dist")
     call(find_uv_bin(), "venv", "--python", sys.executable, "env", cwd=tmp_path)
     call(find_uv_bin(), "pip", "install", "--python", "env", requirement, cwd=tmp_path)
     program = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin") / "wordcat-lab"
 
-    call(program, "run", source, "--out", "out", cwd=tmp_path)
-    assert export.read_table(tmp_path / "out/categories.tsv")["category"].nunique() > 0
+    call(program, "run", *flags, "--out", "out", cwd=tmp_path)
+    for table in (tmp_path / "out").glob("*.tsv"):
+        assert len(export.read_table(table)) > 500
     assert "the" in export.read_table(tmp_path / "out/clusters.tsv")["word"].tolist()
     assert "class GraphView" in (tmp_path / "out/report.html").read_text("utf-8")
 
