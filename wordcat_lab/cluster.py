@@ -77,7 +77,7 @@ def _finished(future: Any, client: Client) -> Any:
     staffed = time.monotonic()
     while True:
         try:
-            distributed.wait(future, timeout=2)
+            future.exception(timeout=2)  # unlike distributed.wait, it needs no default client
         except TimeoutError:
             if client.nthreads():
                 staffed = time.monotonic()
@@ -86,6 +86,6 @@ def _finished(future: Any, client: Client) -> Any:
                     "The Dask scheduler has no workers. Start some with `dask worker ADDRESS`."
                 ) from None
         else:
-            if future.status == "error":
+            if future.status in ("error", "cancelled"):
                 future.result()
             return future
