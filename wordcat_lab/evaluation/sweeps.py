@@ -4,7 +4,6 @@ import inspect
 import itertools
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from wordcat_lab import checks
 from wordcat_lab.cache import Cache, require_cache
 from wordcat_lab.corpus.corpus import Corpus, require_corpus
 from wordcat_lab.evaluation.members import NothingToScore, category_sizes
+from wordcat_lab.evaluation.sweep_order import Setting, chosen, outcomes
 from wordcat_lab.evaluation.sweep_scores import Scorer, scorers
 from wordcat_lab.progress import bar
 
@@ -70,20 +70,17 @@ def sweep(
     rows: dict[int, dict[str, Any]] = {}
     failures: list[ValueError] = []
     with bar(checks.flag("progress", progress), "Sweeping", len(settings), "setting") as shown:
-        for number in _running_order(settings, values, accepted):
-            options = fixed | {name: values[name][n] for name, n in settings[number].items()}
+        for number, result in outcomes(method, corpus, fixed, values, settings):
+            options = defaults | fixed | chosen(values, settings[number])
             row = {} if cross else {"varied": next(iter(settings[number]))}
-            row |= {name: _shown((defaults | options).get(name)) for name in values}
-            try:
-                result = method(corpus, **options)
-            except ValueError as error:
-                failures.append(error)
-                rows[number] = row | {"note": str(error)}
+            row |= {name: _shown(options.get(name)) for name in values}
+            if isinstance(result, ValueError):
+                failures.append(result)
+                row["note"] = str(result)
             else:
                 measured = _measure(result, judges)
-                rows[number] = row | {
-                    f"{k}_found" if k in row else k: v for k, v in measured.items()
-                }
+                row |= {f"{k}_found" if k in row else k: v for k, v in measured.items()}
+            rows[number] = row
             shown.update()
     if len(failures) == len(settings):
         raise failures[0]
@@ -128,8 +125,7 @@ def _check_names(method: Callable[..., Any], names: list[str]) -> None:
             raise ValueError(f"The method needs {parameter.name}: put it in the grid or beside it.")
 
 
-def _crossed(values: dict[str, list[Any]]) -> list[dict[str, int]]:
-    """Each setting, as the place of each parameter's value in its list."""
+def _crossed(values: dict[str, list[Any]]) -> list[Setting]:
     places = itertools.product(*(range(len(listed)) for listed in values.values()))
     settings = list(itertools.islice(places, MOST_SETTINGS + 1))
     if len(settings) > MOST_SETTINGS:
@@ -140,24 +136,8 @@ def _crossed(values: dict[str, list[Any]]) -> list[dict[str, int]]:
     return [dict(zip(values, setting, strict=True)) for setting in settings]
 
 
-def _alone(values: dict[str, list[Any]]) -> list[dict[str, int]]:
+def _alone(values: dict[str, list[Any]]) -> list[Setting]:
     return [{name: place} for name, listed in values.items() for place in range(len(listed))]
-
-
-def _running_order(
-    settings: list[dict[str, int]], values: dict[str, list[Any]], accepted: Iterable[str]
-) -> list[int]:
-    """The order in which settings share most work.
-
-    A method lists its parameters in the order of its stages, so early ones change least often.
-    Numbers rise, since the patterns that pass a low TP include those that pass a higher one.
-    """
-    ranks = {}
-    for name in (name for name in accepted if name in values):
-        numbers = all(isinstance(value, Real) for value in values[name])
-        ranks[name] = values[name] if numbers else range(len(values[name]))
-    keys = [[rank[s[name]] if name in s else -1 for name, rank in ranks.items()] for s in settings]
-    return sorted(range(len(settings)), key=keys.__getitem__)
 
 
 def _shown(value: Any) -> Any:

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
+from wordcat_lab.evaluation.sizes import BEST
 from wordcat_lab.plots.base import BLUE, canvas, colour, finish, notice
 from wordcat_lab.plots.scores import scored_line
 from wordcat_lab.plots.sweeps import short_number
@@ -34,10 +35,16 @@ def size_curve(table: pd.DataFrame, *, ax: Axes | None = None) -> Figure:
         return finish(ax)
     right, scored = ax.twinx(), table.dropna(subset="precision")
     scores = scored.rename(columns=lambda name: name.removeprefix("precision_"))
-    scored_line(right, scored["corpus_words"], scored["precision"], scores, 1, "precision")
+    scored_line(right, scored["corpus_words"], scored["precision"], scores, 1, "all categories")
+    if "best_precision" in table:
+        right.plot(
+            sizes, table["best_precision"], "^--", color=colour(1), label=f"best {BEST} words"
+        )
     right.set_ylim(0, 1.02)
-    right.set_ylabel("precision, its 95% interval, and chance (dotted)", color=colour(1))
+    right.set_ylabel("precision", color=colour(1))
     right.spines["top"].set_visible(False)
     right.tick_params(labelsize=9)
+    right.plot([], [], ":", color=colour(1), label="chance")
+    right.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, fontsize=9, frameon=False)
     finish(right)
     return finish(ax)

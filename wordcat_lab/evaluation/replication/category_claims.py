@@ -54,7 +54,7 @@ def window_table(
     if "precision" in table and pd.notna(table["precision"].iloc[0]):
         whole = symmetric_categories(corpus, cache=cache, **options | plain)
         reached = table["precision_words"].dropna()
-        scores = meaning_scores(whole, gold.meaning, words=reached.tolist())
+        scores = meaning_scores(whole, gold.meaning, words=[None, *reached.iloc[1:]])
         table["unwindowed"] = scores["precision"].set_axis(reached.index)
     return table.filter(regex="^(categories|coverage|precision(_low|_high|_chance)?|unwindowed)$")
 
@@ -89,9 +89,10 @@ def merging_cuts(table: pd.DataFrame) -> Claim:
 
 def windows_raise_precision(table: pd.DataFrame) -> Claim:
     claim = "Windows raise precision."
-    rows = _judged(table).dropna(subset="precision") if "precision" in table else table[:0]
-    if len(rows) < 2 or "none" not in rows.index:
-        return Claim(claim=claim, ours="No category that gold for meaning can judge survives them.")
+    if "unwindowed" not in table:
+        return Claim(claim=claim, ours="There is no gold for meaning, or no category to judge.")
+    if len(rows := _judged(table).dropna(subset="precision")) < 2:
+        return Claim(claim=claim, ours=f"No category to judge survives {JUDGED} windows.")
     whole, windowed = rows.loc["none", "precision"], rows.drop("none")
     changes = (f"{value:.2f} ({name})" for name, value in windowed["precision"].items())
     alike = (f"{value:.2f}" for value in windowed["unwindowed"])

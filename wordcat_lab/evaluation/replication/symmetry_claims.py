@@ -89,7 +89,7 @@ def pair_scores(pairs: dict[str, list[list[str]]], gold: Gold | str | None) -> p
 def similar_in_meaning(scores: pd.DataFrame) -> Claim:
     claim = "Two words in a symmetric pattern are likely to be similar in meaning."
     if not {"selected", "dropped"} <= set(scores.index):
-        return Claim(claim=claim, ours="There are no pairs that gold for meaning can judge.")
+        return Claim(claim=claim, ours="There is no gold for meaning, or no pair to judge.")
     kept, dropped = scores.loc["selected"], scores.loc["dropped"]
     both = scores["precision"].get(GROUPS[0])
     return Claim(
@@ -108,7 +108,7 @@ def m1_filters(table: pd.DataFrame, zt: int) -> Claim:
     judged = table.assign(top=_top(table, "m1", zt)).dropna(subset="same_tag")
     mixed, top = judged["same_tag"] < 0.5, judged["top"]
     if not top.any() or not mixed[~top].any():
-        return Claim(claim=claim, ours="There are too few patterns that gold tags can judge.")
+        return Claim(claim=claim, ours="There are no gold tags, or too few patterns to judge.")
     inside, outside = mixed[top].mean(), mixed[~top].mean()
     return Claim(
         claim=claim,

@@ -1,0 +1,40 @@
+"""A sweep of 50 settings of TP, ZT and ZB, beside 50 first calls: python -m benchmarks.sweeps"""
+
+import itertools
+import sys
+import time
+from typing import Any
+
+import wordcat_lab as wl
+
+# Raising ZB changes nothing until it passes the patterns that tie at 0, so the first grid has
+# settings that select the same patterns. The second has few such.
+GRIDS = {
+    "2 TP × 5 ZT × 5 ZB": {"tp": [10, 20], "zt": [5, 10, 20, 30, 50], "zb": [0, 10, 20, 50, 100]},
+    "5 TP × 5 ZT × 2 ZB": {"tp": [5, 10, 20, 40, 80], "zt": [5, 10, 20, 30, 50], "zb": [20, 100]},
+}
+
+
+def compare(corpus: wl.Corpus, grid: dict[str, list[int]], fixed: dict[str, Any]) -> str:
+    settings = [dict(zip(grid, row, strict=True)) for row in itertools.product(*grid.values())]
+    start = time.perf_counter()
+    counts = [wl.symmetric_categories(corpus, **fixed | s).funnel["categories"] for s in settings]
+    middle = time.perf_counter()
+    table = wl.sweep(corpus, wl.symmetric_categories, grid, progress=False, **fixed)
+    calls, sweep = middle - start, time.perf_counter() - middle
+    assert table["categories"].tolist() == counts
+    return f"{calls:.1f} s | {sweep:.2f} s | {calls / sweep:.1f} times"
+
+
+def main(source: str = "english-novels") -> None:
+    corpus = wl.load_corpus(source)
+    wl.symmetric_categories(corpus)  # compiles
+    print("| grid | other thresholds | 50 first calls | sweep | ratio | target |")
+    print("|---|---|---|---|---|---|")
+    for label, fixed in {"default": {}, "suggested": wl.suggest_thresholds(corpus)}.items():
+        for name, grid in GRIDS.items():
+            print(f"| {name} | {label} | {compare(corpus, grid, fixed)} | 8 times |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
