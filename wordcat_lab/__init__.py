@@ -8,10 +8,14 @@
 Every name is imported on first use, so that starting stays quick.
 """
 
+import os
 from importlib import import_module
 from typing import Any
 
 __version__ = "0.1.0"
+
+# Arrow's allocator would reserve 1 GB of address space at once, which `ulimit -v` counts as used.
+os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "64M")
 
 # Public name → the module that defines it.
 _HOMES = {

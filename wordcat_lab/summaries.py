@@ -28,6 +28,11 @@ class Summarized:
         )
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 word`, `1,200 words`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def as_html(text: str) -> str:
     """Text that stays text in a page. MathJax finds no formula across elements."""
     return escape(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")

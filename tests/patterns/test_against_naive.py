@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import wordcat_lab as wl
 from tests.patterns import naive
-from wordcat_lab.patterns import measures, merging, windows
+from wordcat_lab.patterns import greedy, measures, merging, windows
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "élan", "Zebu", "null", "7"]
 word = st.sampled_from(WORDS)
@@ -79,9 +79,10 @@ def test_clique_sets(arcs, size):
 
 
 @settings(max_examples=300)
-@given(word_sets, modes, st.sampled_from([10, merging._BLOCK_STEPS]))
-def test_merging(sets, mode, block):
+@given(word_sets, modes, st.sampled_from([10, merging._BLOCK_STEPS]), st.integers(0, 9))
+def test_merging(sets, mode, block, hubs):
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(greedy, "HUBS", hubs)
         patch.setattr(merging, "_BLOCK_STEPS", block)
         assert as_sets(wl.patterns.merge_categories(sets, merge=mode)) == naive.merge(sets, mode)
 

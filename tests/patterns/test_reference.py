@@ -87,6 +87,10 @@ def test_less_text_still_gives_a_category(sotu, n_words):
     assert suggested(sotu.sample(n_words)).support["size"].max() >= 3
 
 
+def test_the_teaching_corpus_gets_thresholds_too():
+    assert suggested(wl.load_corpus("market")).support["size"].max() >= 3
+
+
 def test_tables_repeat_whatever_the_hash_seed_and_threads():
     program = """if True:
         import hashlib, wordcat_lab as wl

@@ -17,7 +17,7 @@ from wordcat_lab import checks
 from wordcat_lab.corpus.shards import Shard
 from wordcat_lab.corpus.tokens import normalize
 from wordcat_lab.files import PathLike
-from wordcat_lab.summaries import Summarized
+from wordcat_lab.summaries import Summarized, counted
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -219,17 +219,18 @@ class Corpus(Summarized):
 
     def _headline(self) -> str:
         return (
-            f"Corpus {self.name!r}: {self.n_words:,} words ({self.n_types:,} distinct) in "
-            f"{self.n_sentences:,} sentences and {len(self.document_table):,} documents"
+            f"Corpus {self.name!r}: {counted(self.n_words, 'word')} ({self.n_types:,} distinct) in "
+            f"{counted(self.n_sentences, 'sentence')} and "
+            f"{counted(len(self.document_table), 'document')}"
         )
 
     def _details(self) -> list[tuple[str, str]]:
         rows = [("most frequent", ", ".join(self.words(range(1, min(self.n_types, 15) + 1))))]
         rows.append(("columns", ", ".join(self.document_table.columns)))
         if hidden := self.n_types - int(self.eligible.sum()):
-            rows.append(("kept out of categories", f"{hidden:,} words"))
+            rows.append(("kept out of categories", counted(hidden, "word")))
         if self.skipped_files:
-            rows.append(("not read", f"{len(self.skipped_files):,} files; see .skipped"))
+            rows.append(("not read", f"{counted(len(self.skipped_files), 'file')}; see .skipped"))
         return rows
 
 

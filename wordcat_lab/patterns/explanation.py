@@ -7,8 +7,6 @@ from wordcat_lab.patterns.options import Options
 from wordcat_lab.patterns.selection import Selection
 from wordcat_lab.patterns.survey import Survey
 
-_MORE_ARCS = "Raise tc or zt, or set punctuation=True, to let more arcs in"
-
 
 def explain(
     survey: Survey,
@@ -84,7 +82,9 @@ def _none_selected(options: Options, selection: Selection) -> str:
 
 
 def _no_categories(options: Options, funnel: dict[str, int], sizes: np.ndarray, pairs: int) -> str:
-    fix = "Lower min_arc_count" if options.min_arc_count > 1 else _MORE_ARCS
+    marks = "" if options.punctuation else ", or set punctuation=True,"
+    more_arcs = f"Raise tc or zt{marks} to let more arcs in"
+    fix = "Lower min_arc_count" if options.min_arc_count > 1 else more_arcs
     if not pairs:
         return f"There are no clique sets: none of the {funnel['arcs']:,} arcs is symmetric. {fix}."
     if options.window_size is not None:

@@ -17,6 +17,7 @@ from wordcat_lab.patterns.instances import Thresholds
 from wordcat_lab.patterns.measures import PatternArcs
 from wordcat_lab.patterns.survey import Survey
 from wordcat_lab.results import Result
+from wordcat_lab.summaries import counted
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -163,8 +164,9 @@ class SymmetricCategories(Result):
     def _headline(self) -> str:
         funnel, words = self.funnel, self.categories["word"].nunique()
         return (
-            f"{funnel['categories']:,} categories of {words:,} words, from "
-            f"{funnel['selected patterns']:,} of {funnel['candidates']:,} candidate patterns"
+            f"{counted(funnel['categories'], 'category', 'categories')} of {words:,} words, from "
+            f"{funnel['selected patterns']:,} of "
+            f"{counted(funnel['candidates'], 'candidate pattern')}"
         )
 
     def _details(self) -> list[tuple[str, str]]:

@@ -27,22 +27,25 @@ def suggest_thresholds(
     - `th` and `tc` part the 200 most frequent words, or a twentieth of a small vocabulary, from
       the rest.
     - `tp` admits about 2,000 candidates, and no pattern that is seen only once.
-    - `zt` and `zb` are 20, or a tenth of fewer than 200 candidates.
+    - `zt` and `zb` are 20, or a tenth of fewer than 200 candidates. `zt` is at least 5.
     - `punctuation` is on, since lists with commas are among the best evidence.
     - `min_arc_count` grows by one for each 25 million words, and is left out while it is 1.
 
-    Under a million words, rare words seldom meet twice. There `tc` rises step by step, and no
-    further than it takes to find a category of three words: each step lets in vaguer ones.
+    Under a million words, rare words seldom meet twice. There it tries more frame words, and then a
+    higher and higher `tc`. It stops at the first category of three words, since each step lets in
+    vaguer ones.
     """
     cache = Cache() if cache is None else require_cache(cache)
     frame = max(1, min(FRAME_WORDS, require_corpus(corpus).n_types // 20))
     if corpus.n_words >= SMALL_CORPUS:
         return _suggestion(corpus, frame, frame, cache, client)
     best, largest = _suggestion(corpus, frame, frame, cache, client), 0
-    for not_content in dict.fromkeys([frame, frame // 2, frame // 4, frame // 8, 0]):
+    steps = [(min(frame * times, FRAME_WORDS),) * 2 for times in (1, 2, 4)]
+    steps += [(frame, frame // share) for share in (2, 4, 8)] + [(frame, 0)]
+    for high, not_content in dict.fromkeys(steps):
         if largest >= (3 if not_content else 2):  # all words as content words is a last resort
             break
-        options = _suggestion(corpus, frame, not_content, cache, client)
+        options = _suggestion(corpus, high, not_content, cache, client)
         sizes = symmetric_categories(corpus, **options, cache=cache).support["size"]
         if len(sizes) and sizes.max() > largest:
             best, largest = options, sizes.max()
@@ -59,7 +62,7 @@ def _suggestion(
     repeated = -np.sort(-seen[seen > 1])
     tp = _rate_below(corpus, repeated, CANDIDATES)
     z = min(MOST_Z, len(repeated) // 10)
-    options = {"th": th, "tc": tc, "tp": tp, "zt": max(z, 1), "zb": z, "punctuation": True}
+    options = {"th": th, "tc": tc, "tp": tp, "zt": max(z, 5), "zb": z, "punctuation": True}
     if (least := math.ceil(corpus.n_words / WORDS_PER_ARC)) > 1:
         options["min_arc_count"] = least
     return options
