@@ -1,4 +1,4 @@
-"""The patterns that set like words side by side, each weighted by how symmetric it is."""
+"""The patterns that set like words side by side, and how far each can be trusted."""
 
 from dataclasses import dataclass
 
@@ -6,62 +6,111 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from wordcat_lab import parallel
 from wordcat_lab.corpus.corpus import Corpus
-from wordcat_lab.patterns.instances import Thresholds, arc_ends, rate
+from wordcat_lab.patterns.instances import CONTENT, KINDS, Thresholds, arc_ends, pattern_parts, rate
 from wordcat_lab.patterns.measures import ARCS, SYMMETRIC
 from wordcat_lab.patterns.survey import Survey
 
-FRAME_WORDS = 300
-LEAST_RATE = 20
-MOST_PATTERNS = 30
+FRAME_RATE, PATTERN_RATE = 200, 20
+MOST_PATTERNS = 50
+LEAST_WEIGHT, LEAST_LIKENESS = 0.2, 0.02
+SAMPLE = 1000  # arcs that measure a pattern's likeness
+
+
+@dataclass(frozen=True)
+class Roles(Thresholds):
+    """Thresholds under which any word but the function words can be an X or a Y."""
+
+    function_ids: tuple[int, ...]
+
+    @staticmethod
+    def of(corpus: Corpus, ids: np.ndarray, function_ids: np.ndarray) -> "Roles":
+        """`ids` are the words that recur. In a small text, a frame must stand out among them."""
+        typical = float(rate(corpus, np.median(corpus.counts[ids])))
+        return Roles.given(max(FRAME_RATE, 1.5 * typical), function_ids)
+
+    @staticmethod
+    def given(frame_rate: float, function_ids: np.ndarray) -> "Roles":
+        return Roles(frame_rate, np.inf, True, tuple(function_ids.tolist()))
+
+    def roles(self, corpus: Corpus) -> np.ndarray:
+        found = super().roles(corpus)
+        found[list(self.function_ids)] &= ~np.uint8(CONTENT)
+        return found
 
 
 @dataclass(frozen=True)
 class Coordination:
-    """Patterns, and a row for each of their arcs: pattern (its row), source, target, count."""
+    """Patterns, the most trusted first, and their arcs between the words that have a row."""
 
     patterns: pd.DataFrame
     keys: np.ndarray
-    arcs: pd.DataFrame
+    arcs: pd.DataFrame  # pattern (its row), source and target (their rows), count
 
-    def graph(self, rows: np.ndarray, size: int) -> sparse.csr_array:
-        """The weight of the instances from one word to another. `rows` numbers them, by id."""
-        source, target = rows[self.arcs["source"]], rows[self.arcs["target"]]
-        weights = self.patterns["weight"].to_numpy()[self.arcs["pattern"]] * self.arcs["count"]
-        kept = (source >= 0) & (target >= 0)
-        entries = weights.to_numpy(np.float32)[kept], (source[kept], target[kept])
-        return sparse.csr_array(entries, shape=(size, size))
+    @property
+    def note(self) -> str:
+        """What a result should say if there is no pattern."""
+        if len(self.keys):
+            return ""
+        return (
+            "No pattern joins enough words both ways round, so this rests on shared contexts "
+            "alone. More text may show some."
+        )
 
-
-def thresholds(corpus: Corpus) -> Thresholds:
-    """The commonest words and marks frame patterns, and any word but a function word fills them."""
-    rates = rate(corpus, corpus.counts[1 : corpus.n_types + 1])
-    frame = rates[FRAME_WORDS] if len(rates) > FRAME_WORDS else 0
-    return Thresholds(float(frame), function_rate(corpus), True)
-
-
-def function_rate(corpus: Corpus) -> float:
-    """Words at or above this rate are taken for function words."""
-    return float(max(1000, rate(corpus, np.array(40))))
+    def graph(self, size: int, weights: np.ndarray) -> sparse.csr_array:
+        """For two words, the summed weights of the instances that join them, either way round."""
+        arcs = self.arcs[weights[self.arcs["pattern"]] > 0]
+        values = (weights[arcs["pattern"]] * arcs["count"]).to_numpy(np.float32)
+        one_way = sparse.csr_array((values, (arcs["source"], arcs["target"])), (size, size))
+        return one_way + one_way.T
 
 
-def discover(survey: Survey) -> Coordination:
-    candidates = survey.candidates(max(LEAST_RATE, float(rate(survey.corpus, np.array(2)))))
-    arcs, symmetric = candidates.measured.sizes[:, [ARCS, SYMMETRIC]].T
+def outermost(keys: np.ndarray) -> np.ndarray:
+    """By pattern, False if every instance is another's too, as `of X and Y` is `X and Y`'s."""
+    kinds, first, second = pattern_parts(keys)
+    kind = np.array(KINDS)[kinds]
+    between = np.where(kind == "HCHC", second, first)
+    return ~(np.isin(kind, ("CHCH", "HCHC")) & np.isin(between, first[kind == "CHC"]))
+
+
+def discover(
+    corpus: Corpus,
+    roles: Roles,
+    rows: np.ndarray,
+    vectors: np.ndarray,
+    client: parallel.Client | None,
+) -> Coordination:
+    """A pattern is trusted as far as it is symmetric, and as its two words' `vectors` are alike.
+
+    The one that carries the most evidence, in English `X and Y`, sets the weight of 1.
+    """
+    survey = Survey(corpus, roles, client=client)
+    candidates = survey.candidates(max(PATTERN_RATE, float(rate(corpus, np.array(4)))))
+    n_arcs, symmetric = candidates.measured.sizes[:, [ARCS, SYMMETRIC]].T
     pairs = symmetric / 2
-    symmetry = 2 * (pairs - np.sqrt(pairs)) / arcs.clip(1)
-    order = np.argsort(-symmetry, kind="stable")[:MOST_PATTERNS]
-    order = order[symmetry[order] > 0]
-    chosen = candidates.patterns[order]
-    found = survey.arcs(chosen, candidates)
-    table = candidates.table.iloc[order][["pattern", "count"]].reset_index(drop=True)
-    table["symmetry"] = candidates.table["m3"].to_numpy()[order]
-    table["weight"] = symmetry[order] / symmetry.max(initial=1e-9)
-    source, target = arc_ends(found.arcs.keys)
-    columns = {
-        "pattern": np.repeat(np.arange(len(found)), np.diff(found.starts)),
-        "source": source,
-        "target": target,
-        "count": found.arcs.counts,
-    }
-    return Coordination(table, chosen.keys, pd.DataFrame(columns))
+    sure = (pairs - np.sqrt(pairs)) / (n_arcs + 100)  # less what luck gives a rare pattern
+    best = np.argsort(-sure, kind="stable")[: min(MOST_PATTERNS, np.count_nonzero(sure))]
+    found = survey.arcs(candidates.patterns[best], candidates)
+    source, target = (rows[ends] for ends in arc_ends(found.arcs.keys))
+    numbers = np.repeat(np.arange(len(best), dtype=np.int32), np.diff(found.starts))
+    columns = {"pattern": numbers, "source": source, "target": target, "count": found.arcs.counts}
+    arcs = pd.DataFrame(columns)[(source >= 0) & (target >= 0)]
+
+    likeness = np.zeros(len(best))
+    for number, own in arcs.groupby("pattern"):
+        own = own.iloc[:: 1 + len(own) // SAMPLE]
+        likeness[number] = np.sum(vectors[own["source"]] * vectors[own["target"]]) / (len(own) + 20)
+    trust = np.sqrt(sure[best]) * likeness.clip(LEAST_LIKENESS) ** 2
+    weights = np.minimum(1, trust / trust[np.argmax(trust * n_arcs[best])]) if len(best) else trust
+    order = np.lexsort((best, -weights))  # among equals, the most frequent first
+    kept = order[weights[order] >= LEAST_WEIGHT]
+    arcs["pattern"] = np.argsort(order).astype(np.int32)[arcs["pattern"]]
+    table = candidates.table.iloc[best[kept]][["pattern", "count", "m3"]].reset_index(drop=True)
+    return Coordination(
+        table.rename(columns={"m3": "symmetry"}).assign(
+            likeness=likeness[kept], weight=weights[kept]
+        ),
+        candidates.patterns.keys[best[kept]],
+        arcs[arcs["pattern"] < len(kept)].reset_index(drop=True),
+    )

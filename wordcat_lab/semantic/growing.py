@@ -4,13 +4,18 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from wordcat_lab import checks, parallel
 from wordcat_lab.cache import Cache
 from wordcat_lab.corpus.corpus import Corpus, require_corpus
+from wordcat_lab.semantic.clustering import Groups, confidence_in
 from wordcat_lab.semantic.explaining import explained, shared_contexts
 from wordcat_lab.semantic.result import GrownCategory, filled
-from wordcat_lab.semantic.space import Space, word_space
+from wordcat_lab.semantic.space import Likeness, Space, candidates, vocabulary, word_space
+
+HELPERS = 3  # the best words found, which together count as one more seed
+AVOIDANCE = 0.5
 
 
 def grow_category(
@@ -24,46 +29,129 @@ def grow_category(
     client: parallel.Client | None = None,
     progress: bool = False,
 ) -> GrownCategory:
-    """The `n` words that best belong with some seed words, each with its reasons."""
-    seeds, avoid = checks.strings("seeds", seeds), checks.strings("avoid", avoid)
+    """The words that best belong with some seed words, ranked, each with its reasons.
+
+    Words are alike as in `semantic_categories`. A word scores for being like all the seeds, so a
+    second seed picks out one sense of the first.
+
+    Parameters
+    ----------
+    seeds
+        Any words of the corpus, however rare or frequent.
+    avoid
+        Words to stay away from. A word loses by being like them, and is left out if it is more like
+        one of them than like any seed.
+    n
+        The most words to add.
+    n_words, cache, client, progress
+        As in `semantic_categories`. With a `cache`, further calls need no pass over the text.
+
+    Examples
+    --------
+    >>> import wordcat_lab as wl
+    >>> grown = wl.grow_category(wl.load_corpus(), ["france", "spain"])
+    >>> "portugal" in grown.groups[1]
+    True
+
+    References
+    ----------
+    Dominic Widdows and Beate Dorow. A Graph Model for Unsupervised Lexical Acquisition.
+    COLING 2002.
+    """
     n, n_words = checks.integer("n", n, least=1), checks.integer("n_words", n_words, least=2)
-    space = word_space(require_corpus(corpus), n_words, True, cache, client, progress)
-    given, shunned = (
-        np.searchsorted(space.ids, [corpus.id_of(word) for word in words])
-        for words in (seeds, avoid)
-    )
-    near = space.vectors @ space.vectors[given].T
-    scores = near.mean(axis=1)
-    far = (space.vectors @ space.vectors[shunned].T).max(axis=1, initial=0)
-    order = np.argsort(far / 2 - scores, kind="stable")
-    rows = np.concatenate([given, order[~np.isin(order, [*given, *shunned])][:n]])
-    fields = explained(corpus, space, [rows], np.array([scores[rows].mean()]))
-    members = pd.DataFrame(
-        {
-            "word": fields["categories"]["word"],
-            "score": scores[rows].astype(float),
-            "seed": np.isin(rows, given),
-            "nearest": pd.array(corpus.words(space.ids[given[near[rows].argmax(axis=1)]]), "str"),
-        }
-    )
+    seed_ids, avoid_ids = _ids(require_corpus(corpus), "seeds", seeds), _ids(corpus, "avoid", avoid)
+    if not len(seed_ids):
+        raise ValueError("Give at least one seed word, as in seeds=['army', 'navy'].")
+    if both := corpus.words(np.intersect1d(seed_ids, avoid_ids)):
+        raise ValueError(f"The word {both[0]!r} is in both seeds and avoid. Choose one.")
+    ids = np.union1d(vocabulary(corpus, n_words), np.concatenate([seed_ids, avoid_ids]))
+    space = word_space(corpus, ids, cache, client, progress)
+    given, shunned = np.searchsorted(ids, seed_ids), np.searchsorted(ids, avoid_ids)
+    allowed = candidates(corpus, space, n_words)
+    if space.is_function[given].any():
+        allowed |= space.is_function & corpus.eligible[ids]
+    with threadpool_limits(1, "blas"):
+        rows, scores, nearest = _ranked(space.likeness(), given, shunned, allowed, n)
+        confidence = confidence_in(space.likeness(), rows[:100], allowed)
+    fields = explained(corpus, space, Groups([rows], np.array([confidence])))
+    members = {
+        "word": fields["categories"]["word"],
+        "score": scores.astype(float),
+        "seed": np.isin(rows, given),
+        "nearest": pd.array(corpus.words(ids[nearest]), "str"),
+    }
+    grew = len(rows) > len(given)
     return GrownCategory(
-        parameters={"seeds": seeds, "avoid": avoid, "n": n, "n_words": n_words},
-        explanation="",
-        members=_with_reasons(corpus, space, members, fields["link_table"]),
+        parameters={
+            "seeds": corpus.words(seed_ids),
+            "avoid": corpus.words(avoid_ids),
+            "n": n,
+            "n_words": n_words,
+        },
+        explanation=space.coordination.note
+        if grew
+        else "No word is like these seeds. Try more frequent ones, fewer to avoid, or more text.",
+        members=pd.DataFrame(members).assign(
+            **_reasons(corpus, space, rows, nearest, len(given), fields["link_table"])
+        ),
         **fields,
     )
 
 
-def _with_reasons(
-    corpus: Corpus, space: Space, members: pd.DataFrame, links: pd.DataFrame
-) -> pd.DataFrame:
-    rows = [np.searchsorted(space.ids, corpus.ids(members[name])) for name in ("word", "nearest")]
-    pairs = pd.DataFrame({"category": np.tile(members.index, 2), "row": np.concatenate(rows)})
-    shared = shared_contexts(corpus, space, pairs, 3).groupby("category")["context"].agg(", ".join)
-    contexts = shared.reindex(members.index, fill_value="").tolist()
-    patterns = []
-    for word in members["word"]:
-        own = links[(links["source"] == word) | (links["target"] == word)].head(2)
-        patterns.append("; ".join(filled(r.pattern, r.source, r.target) for r in own.itertuples()))
-    reasons = [f"{a}; {b}".strip("; ") for a, b in zip(patterns, contexts, strict=True)]
-    return members.assign(patterns=patterns, contexts=contexts, reason=reasons)
+def _ids(corpus: Corpus, name: str, words: str | Iterable[str]) -> np.ndarray:
+    found = dict.fromkeys(corpus.id_of(word) for word in checks.strings(name, words))
+    if marks := corpus.words([number for number in found if number > corpus.n_types]):
+        raise ValueError(f"{name} must be words, but {marks[0]!r} is a punctuation mark.")
+    return np.array(list(found), np.int64)
+
+
+def _ranked(
+    likeness: Likeness, given: np.ndarray, shunned: np.ndarray, allowed: np.ndarray, n: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows of the seeds and of the best words, their scores, and their nearest seeds."""
+    everything = np.arange(len(allowed))
+    near, far = likeness.between(given, everything), likeness.between(shunned, everything)
+    far = far.max(axis=0, initial=0)
+    free = allowed & (far < near.max(axis=0))
+    free[given] = free[shunned] = False
+    rows = np.flatnonzero(free)
+    like = (near.mean(axis=0) + near.min(axis=0)) / 2
+    helpers = rows[np.argsort((AVOIDANCE * far - like)[rows], kind="stable")[:HELPERS]]
+    if len(helpers):
+        second = np.minimum(likeness.between(helpers, everything), near.max(axis=0)).mean(axis=0)
+        like = (len(given) * like + second) / (len(given) + 1)
+    scores = like - AVOIDANCE * far
+    rows = rows[np.argsort(-scores[rows], kind="stable")[:n]]
+    rows = np.concatenate([given, rows[scores[rows] > 0]])
+    scores = scores.clip(0) / (1 + scores.clip(0))
+    scores[given] = 1
+    near[np.arange(len(given)), given] = -np.inf  # a seed's nearest is another, if there is one
+    return rows, scores[rows], given[near[:, rows].argmax(axis=0)]
+
+
+def _reasons(
+    corpus: Corpus,
+    space: Space,
+    rows: np.ndarray,
+    nearest: np.ndarray,
+    n_seeds: int,
+    links: pd.DataFrame,
+) -> dict[str, list[str]]:
+    """For each member: instances that join it to seeds or else to others, and shared contexts."""
+    words, seeds = corpus.words(space.ids[rows]), corpus.words(space.ids[nearest])
+    instances: dict[str, dict[str, str]] = {word: {} for word in words}
+    touches_seed = links[["source", "target"]].isin(words[:n_seeds]).any(axis=1)
+    for link in links.iloc[np.argsort(~touches_seed, kind="stable")].itertuples():
+        text = filled(link.pattern, link.source, link.target)
+        instances[link.source].setdefault(link.target, text)
+        instances[link.target].setdefault(link.source, text)
+    patterns = [" | ".join(list(instances[word].values())[:2]) for word in words]
+    pairs = [np.unique(pair) for pair in zip(rows, nearest, strict=True)]
+    shared = shared_contexts(corpus, space, pairs, 3).groupby("category")["context"].agg(" | ".join)
+    contexts = [shared.get(number + 1, "") for number in range(len(rows))]
+    reasons = []
+    for number, (joined, around, seed) in enumerate(zip(patterns, contexts, seeds, strict=True)):
+        parts = [joined and f"seen in: {joined}", around and f"shares with {seed}: {around}"]
+        reason = " · ".join(filter(None, parts)) or f"keeps company like that of {seed}"
+        reasons.append("a seed" if number < n_seeds else reason)
+    return {"patterns": patterns, "contexts": contexts, "reason": reasons}

@@ -10,7 +10,8 @@ from wordcat_lab import checks
 from wordcat_lab.corpus.corpus import unknown_word
 from wordcat_lab.patterns.evidence import instance_lines
 from wordcat_lab.results import Result, shortened
-from wordcat_lab.semantic.coordination import thresholds
+from wordcat_lab.semantic.coordination import Roles
+from wordcat_lab.semantic.lines import context_lines
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -22,12 +23,14 @@ class SemanticCategories(Result):
     Attributes
     ----------
     categories
-        A row a member: category, word. The category with the highest confidence is 1.
+        A row a member: category, word. The category with the highest confidence is 1, and within a
+        category the most frequent word comes first. A word with two senses may be in two.
     support
         By category: its `size`, its `confidence` from 0 to 1, and the share of its pairs of words
-        that some pattern has `joined`.
+        that some pattern has `joined`. Confidence ranks categories, and is not a probability.
     patterns
-        The discovered patterns, with their `count`, `symmetry` (M3) and `weight` as evidence.
+        The discovered patterns, with their `count`, their `symmetry` (M3), the mean `likeness` of
+        their two words' contexts, and the `weight` as evidence that those earn them.
     explanation
         If there is no category, or no pattern: why, and what to do. Otherwise empty.
     """
@@ -38,15 +41,17 @@ class SemanticCategories(Result):
     patterns: pd.DataFrame
     explanation: str
     pattern_keys: np.ndarray  # for each row of `patterns`
+    frame_rate: float  # with the next, the Roles that found them
+    function_ids: np.ndarray
     link_table: pd.DataFrame  # `links` of every category
     context_table: pd.DataFrame  # `shared_contexts` of every category
 
     def links(self, category: int | str) -> pd.DataFrame:
-        """How often each pattern runs from one member to another: source, target, pattern, count."""
+        """How often each pattern leads from member to member: source, target, pattern, count."""
         return self._part(self.link_table, category)
 
     def patterns_of(self, category: int | str) -> pd.DataFrame:
-        """The patterns that join members: their `count`, their ordered `pairs`, and an `example`."""
+        """The patterns that join members: their `count`, ordered `pairs`, and an `example`."""
         links = self.links(category)
         rows = zip(links["pattern"], links["source"], links["target"], strict=True)
         links["example"] = pd.array([filled(*row) for row in rows], "str")
@@ -61,13 +66,24 @@ class SemanticCategories(Result):
         In a `context`, `_` stands for a member and `…` for any one token. `members` have it (two at
         least), `count` times in all, which is `lift` times as often as other words would.
         """
-        return self._part(self.context_table, category).head(checks.integer("n", n, least=1))
+        table = self._part(self.context_table, category).drop(columns=["token", "offset"])
+        return table.head(checks.integer("n", n, least=1))
 
     def sentences(self, category: int | str, *, limit: int | None = 20) -> pd.DataFrame:
-        """The sentences in which a pattern joins two members, in the columns of `evidence`."""
-        members = self._part(self.categories, category)["word"]
-        ids = self.require_corpus().ids(members).tolist()
-        return self._lines(ids, ids, limit)
+        """Sentences behind a category, in the columns of `evidence`.
+
+        Those in which a pattern joins two members come first, a new pair before a repeat. Then
+        comes one for each member in each of the five best shared contexts: there the `pattern` is
+        the context, `x` the member and `y` the context's token.
+        """
+        corpus = self.require_corpus()
+        limit = None if limit is None else checks.integer("limit", limit)
+        ids = corpus.ids(self._part(self.categories, category)["word"]).tolist()
+        joined = self._lines(ids, ids, limit and 20 * limit).drop_duplicates(["x", "y", "sentence"])
+        repeats = joined.groupby(["x", "y"]).cumcount()
+        joined = joined.iloc[np.argsort(repeats, kind="stable")]
+        shared = context_lines(corpus, ids, self._part(self.context_table, category).head(5))
+        return pd.concat([joined, shared[joined.columns]], ignore_index=True).iloc[:limit]
 
     def evidence(self, a: str, b: str | None = None, *, limit: int | None = None) -> pd.DataFrame:
         """The sentences in which a pattern joins `a` to `b`, either way round, or to any word.
@@ -76,11 +92,12 @@ class SemanticCategories(Result):
         match and right. `limit` keeps the first rows only.
         """
         corpus = self.require_corpus()
-        return self._lines([corpus.id_of(a)], None if b is None else [corpus.id_of(b)], limit)
+        those = None if b is None else [corpus.id_of(b)]
+        return self._lines([corpus.id_of(a)], those, limit)
 
     def _lines(self, these: list[int], those: list[int] | None, limit: int | None) -> pd.DataFrame:
         corpus = self.require_corpus()
-        roles = thresholds(corpus).roles(corpus)
+        roles = Roles.given(self.frame_rate, self.function_ids).roles(corpus)
         return instance_lines(corpus, roles, self.pattern_keys, these, those, limit)
 
     def _part(self, table: pd.DataFrame, category: int | str) -> pd.DataFrame:

@@ -1,0 +1,157 @@
+"""From likeness to overlapping groups of rows."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from wordcat_lab import parallel
+from wordcat_lab.semantic.space import Likeness
+
+NEIGHBOURS = 40
+BACKGROUND = 0.85  # this much of two words' usual likeness to their neighbours counts for nothing
+SIZE_POWER = 0.35
+LARGEST = 100
+JOINING = 0.65  # of a core's mean tie, which a word needs to join it
+RELATED = 0.25  # of that word's tie: if its two cores are tied more, they are one sense of it
+HALF_CONFIDENCE = 0.3  # the strength that has a confidence of one half
+BLOCK = 400
+
+
+@dataclass(frozen=True)
+class Groups:
+    members: list[np.ndarray]
+    confidences: np.ndarray
+
+
+def neighbour_graph(likeness: Likeness, allowed: np.ndarray) -> sparse.csr_array:
+    """Ties between the `allowed` rows: by how much two near words are more alike than is usual."""
+    rows, size = np.flatnonzero(allowed), len(allowed)
+    count = min(NEIGHBOURS, len(rows) - 1)
+    if count < 1:
+        return sparse.csr_array((size, size), dtype=np.float32)
+    blocks = np.split(rows, range(BLOCK, len(rows), BLOCK))
+    with threadpool_limits(1, "blas"):
+        parts = parallel.each(lambda block: likeness.nearest(block, allowed, count), blocks)
+        others, values = map(np.vstack, zip(*parts, strict=True))
+    usual = np.zeros(size, np.float32)
+    usual[rows] = values.mean(axis=1)
+    values -= BACKGROUND * (usual[rows, None] + usual[others]) / 2
+    tied = values > 0
+    ends = np.repeat(rows, count)[tied.ravel()], others[tied]
+    graph = sparse.csr_array((values[tied], ends), (size, size))
+    return graph.maximum(graph.T)
+
+
+def groups_in(graph: sparse.csr_array, min_size: int) -> Groups:
+    """The strongest core, the strongest among the words left, and so on, each with its fringe."""
+    size = graph.shape[0]
+    taken, pull = np.zeros(size, bool), np.zeros(size)
+    core = np.zeros(min(size, LARGEST + min_size), int)
+    waiting = [(-np.inf, seed) for seed in range(size)]
+    cores, strengths = [], []
+    while waiting:
+        _, seed = heapq.heappop(waiting)
+        if taken[seed]:
+            continue
+        core[0] = seed
+        strength, count = _grow(
+            graph.indptr, graph.indices, graph.data, taken, pull, core, min_size
+        )
+        if count and waiting and strength < -waiting[0][0]:
+            heapq.heappush(waiting, (-strength, seed))
+        elif count:
+            cores.append(core[:count].copy())
+            strengths.append(strength)
+            taken[cores[-1]] = True
+    order = np.argsort(-np.array(strengths), kind="stable")
+    members = _with_fringes(graph, [cores[i] for i in order])
+    return Groups(members, _confidence(np.array(strengths)[order]))
+
+
+def confidence_in(likeness: Likeness, rows: np.ndarray, allowed: np.ndarray) -> float:
+    """The confidence that these rows would have as a core."""
+    count = min(NEIGHBOURS, np.count_nonzero(allowed) - 1)
+    if len(rows) < 2 or count < 1:
+        return 0.0
+    usual = likeness.nearest(rows, allowed, count)[1].mean(axis=1)
+    ties = (likeness.between(rows, rows) - BACKGROUND * (usual[:, None] + usual) / 2).clip(0)
+    return float(_confidence(ties[np.triu_indices(len(rows), 1)].mean() * len(rows) ** SIZE_POWER))
+
+
+def _confidence(strengths: np.ndarray) -> np.ndarray:
+    return strengths**2 / (strengths**2 + HALF_CONFIDENCE**2)
+
+
+def membership(groups: list[np.ndarray], size: int) -> sparse.csr_array:
+    """A row a group, with 1 for each member."""
+    rows = np.concatenate([np.zeros(0, int), *groups])
+    starts = np.cumsum([0, *map(len, groups)])
+    return sparse.csr_array((np.ones(len(rows), np.float32), rows, starts), (len(groups), size))
+
+
+def _with_fringes(graph: sparse.csr_array, cores: list[np.ndarray]) -> list[np.ndarray]:
+    """Each word may join one more core, to which it is tied nearly as its members are."""
+    if not cores:
+        return []
+    holds = membership(cores, graph.shape[0])
+    sizes, pulls = holds.sum(axis=1), holds @ graph
+    between = pulls @ holds.T
+    cohesion = between.diagonal() / (sizes * (sizes - 1))
+    own = np.full(graph.shape[0], -1)
+    own[holds.indices] = holds.tocoo().row
+    (core, word), total = pulls.tocoo().coords, pulls.data
+    pull = total / sizes[core]
+    kin = (between[core, own[word]] - total) / (sizes[core] * (sizes[own[word]] - 1))
+    fits = (pull >= JOINING * cohesion[core]) & (own[word] != core)
+    fits &= (own[word] < 0) | (kin < RELATED * pull)
+    order = np.flatnonzero(fits)[np.argsort(-pull[fits], kind="stable")]
+    members = [rows.tolist() for rows in cores]
+    for at in order[np.unique(word[order], return_index=True)[1]]:
+        members[core[at]].append(word[at])
+    return [np.sort(rows) for rows in members]
+
+
+@njit(cache=True, nogil=True)
+def _grow(
+    starts: np.ndarray,
+    others: np.ndarray,
+    ties: np.ndarray,
+    taken: np.ndarray,
+    pull: np.ndarray,
+    core: np.ndarray,
+    min_size: int,
+) -> tuple[float, int]:
+    """Fill `core` from its first word, always with the free word that is tied to it most.
+
+    Returns the greatest strength on the way, mean tie × size ** SIZE_POWER, and the size that had
+    it. `pull` is all zeros before and after.
+    """
+    seen = [core[0]]
+    total = best = 0.0
+    best_size = 0
+    for size in range(2, len(core) + 1):
+        last = core[size - 2]
+        pull[last] = -np.inf
+        for at in range(starts[last], starts[last + 1]):
+            other = np.int64(others[at])
+            if not taken[other]:
+                if pull[other] == 0:
+                    seen.append(other)
+                pull[other] += ties[at]
+        most = 0.0
+        for other in seen:
+            if pull[other] > most:
+                most, core[size - 1] = pull[other], other
+        if most == 0 or size > max(best_size, min_size) + 3:
+            break
+        total += most
+        strength = total / (size * (size - 1) / 2) * size**SIZE_POWER
+        if size >= min_size and strength > best:
+            best, best_size = strength, size
+    for other in seen:
+        pull[other] = 0
+    return best, best_size
