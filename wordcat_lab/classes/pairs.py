@@ -19,6 +19,15 @@ class Pairs:
     following: csr_array  # a row a token: what comes after it
     preceding: csr_array  # and what comes before it
 
+    def weighted(self, damped: bool) -> "Pairs":
+        """The counts or their square roots, in sixteenths so that sums are exact in any order."""
+        sides = []
+        for side in (self.following, self.preceding):
+            values = side.data.astype(np.float32)
+            values = np.round(16 * np.sqrt(values)) / 16 if damped else values
+            sides.append(csr_array((values, side.indices, side.indptr), side.shape))
+        return Pairs(*sides)
+
 
 def token_pairs(corpus: Corpus, client: parallel.Client | None, cache: Cache | None) -> Pairs:
     def count() -> Pairs:

@@ -3,18 +3,19 @@
 import numpy as np
 from numba import njit
 
+from wordcat_lab.classes.xlogx import xlogx
 
-def merge_tree(table: np.ndarray, k: int) -> np.ndarray:
-    """A SciPy linkage over the first `k` classes of a table of class pairs.
 
-    A merge's height is the mutual information, in bits, that it and all earlier merges lose.
-    """
-    merges, losses = cheapest_merges(table.astype(float), k)
-    heights = losses.clip(0).cumsum() / (table.sum() * np.log(2))
-    nodes, sizes, linkage = list(range(k)), [1] * k, np.zeros((k - 1, 4))
+def linkage_of(merges: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """Merges as a SciPy linkage. A height is the bits that `table` has lost by then."""
+    k, table = len(merges) + 1, table.copy()
+    per_bit = max(table.sum(), 1) * np.log(2)
+    nodes, sizes, linkage, height = list(range(k)), [1] * k, np.zeros((k - 1, 4)), 0.0
     for step, (kept, gone) in enumerate(merges.tolist()):
+        height += max(0.0, _loss(table, table.sum(axis=1), table.sum(axis=0), kept, gone)) / per_bit
+        _merge(table, kept, gone)
         sizes[kept] += sizes[gone]
-        linkage[step] = nodes[kept], nodes[gone], heights[step], sizes[kept]
+        linkage[step] = nodes[kept], nodes[gone], height, sizes[kept]
         nodes[kept] = k + step
     return linkage
 
@@ -28,50 +29,73 @@ def bit_paths(linkage: np.ndarray) -> list[str]:
     return paths[:leaves]
 
 
-@njit(cache=True, nogil=True, inline="always")
-def pooling(a: float, b: float) -> float:
-    """How much Σ n log n grows when two counts become one."""
-    return a * np.log1p(b / a) + b * np.log1p(a / b) if a > 0 and b > 0 else 0.0
+def cheapest_merges(table: np.ndarray, k: int, steps: int) -> np.ndarray:
+    """The first merges among the classes below `k` of a table of class pairs: kept, gone.
 
-
-@njit(cache=True, nogil=True)
-def cheapest_merges(table: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """The merges in order (the class kept, the class gone), and the log-likelihood each loses.
-
-    It changes `table`. A merge changes two terms of every other pair's loss, so all take O(k³).
+    A merge changes only two terms of any other pair's loss, so all of them take O(k³).
     """
-    loss = np.full((k, k), np.inf)
+    table, alive = table.copy(), np.ones(k, bool)
+    loss, merges = np.full((k, k), np.inf), np.zeros((steps, 2), np.int64)
+    rows, columns = table.sum(axis=1), table.sum(axis=0)
     for a in range(k):
-        for b in range(a + 1, k):
-            loss[a, b] = _loss(table, a, b)
-    merges, losses = np.zeros((k - 1, 2), np.int64), np.zeros(k - 1)
-    alive = np.ones(k, np.bool_)
-    for step in range(k - 1):
-        kept, gone = divmod(np.argmin(loss), k)
-        merges[step, 0], merges[step, 1], losses[step] = kept, gone, loss[kept, gone]
-        alive[gone] = alive[kept] = False
-        loss[gone, :] = loss[:, gone] = np.inf
-        for side in (table, table.T.copy()):
-            one, other = side[kept], side[gone]
-            touched = np.flatnonzero(alive & (one[:k] + other[:k] > 0))
-            for i, a in enumerate(touched):
-                for b in touched[i + 1 :]:
-                    loss[a, b] += pooling(one[a], one[b]) + pooling(other[a], other[b])
-                    loss[a, b] -= pooling(one[a] + other[a], one[b] + other[b])
-        table[kept] += table[gone]
-        table[:, kept] += table[:, gone]
-        table[gone] = table[:, gone] = 0
-        for a in np.flatnonzero(alive):
-            loss[min(a, kept), max(a, kept)] = _loss(table, a, kept)
+        _set_losses(loss, table, rows, columns, a, np.arange(a + 1, k))
+    for step in range(steps):
+        merges[step] = kept, gone = divmod(int(loss.argmin()), k)
+        alive[[kept, gone]] = False
+        loss[gone] = loss[:, gone] = np.inf
+        for side in (table, table.T):
+            _pool_contexts(loss, side[kept, :k].copy(), side[gone, :k].copy(), alive)
+        _merge(table, kept, gone)
+        rows[kept] += rows[gone]
+        columns[kept] += columns[gone]
+        _set_losses(loss, table, rows, columns, kept, np.flatnonzero(alive))
         alive[kept] = True
-    return merges, losses
+    return merges
+
+
+def _merge(table: np.ndarray, kept: int, gone: int) -> None:
+    table[kept] += table[gone]
+    table[:, kept] += table[:, gone]
+    table[gone] = table[:, gone] = 0
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _pooling(a: float, b: float) -> float:
+    """How much Σ n log n grows when two counts become one."""
+    return xlogx(a + b) - xlogx(a) - xlogx(b)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _loss(table: np.ndarray, rows: np.ndarray, columns: np.ndarray, a: int, b: int) -> float:
+    """The log-likelihood that merging two classes loses."""
+    loss = _pooling(rows[a], rows[b]) + _pooling(columns[a], columns[b])
+    for side in range(2):
+        cells = table if side else table.T
+        for c in range(len(table)):
+            if min(cells[a, c], cells[b, c]) > 0 and c != a and c != b:
+                loss -= _pooling(cells[a, c], cells[b, c])
+    loss -= _pooling(table[a, a], table[a, b]) + _pooling(table[b, a], table[b, b])
+    return loss - _pooling(table[a, a] + table[a, b], table[b, a] + table[b, b])
 
 
 @njit(cache=True, nogil=True)
-def _loss(table: np.ndarray, a: int, b: int) -> float:
-    loss = pooling(table[a].sum(), table[b].sum()) + pooling(table[:, a].sum(), table[:, b].sum())
-    for c in range(len(table)):
-        if c != a and c != b:
-            loss -= pooling(table[a, c], table[b, c]) + pooling(table[c, a], table[c, b])
-    loss -= pooling(table[a, a], table[a, b]) + pooling(table[b, a], table[b, b])
-    return loss - pooling(table[a, a] + table[a, b], table[b, a] + table[b, b])
+def _set_losses(
+    loss: np.ndarray,
+    table: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    a: int,
+    others: np.ndarray,
+) -> None:
+    for b in others:
+        loss[min(a, b), max(a, b)] = _loss(table, rows, columns, a, b)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _pool_contexts(loss: np.ndarray, one: np.ndarray, other: np.ndarray, alive: np.ndarray) -> None:
+    """Correct every loss for two contexts becoming one, given each class's counts of them."""
+    own = np.array([_pooling(one[a], other[a]) for a in range(len(one))])
+    for a in range(len(one)):
+        if alive[a] and one[a] + other[a] > 0:
+            for b in range(np.uint64(a + 1), np.uint64(len(one))):
+                loss[a, b] += own[a] + own[b] - _pooling(one[a] + one[b], other[a] + other[b])
