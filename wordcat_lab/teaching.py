@@ -37,7 +37,7 @@ def _spelt(answer: Any) -> str:
     if isinstance(answer, Real | np.bool_):
         return f"{float(answer):z.2f}"
     if isinstance(answer, Mapping):
-        return _spelt([f"{_spelt(name)}: {_spelt(value)}" for name, value in answer.items()])
+        return str(sorted(f"{_spelt(name)}: {_spelt(value)}" for name, value in answer.items()))
     if isinstance(answer, Iterable):
         return f"[{', '.join(sorted(map(_spelt, answer)))}]"
     return repr(answer)

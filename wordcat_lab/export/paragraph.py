@@ -32,8 +32,8 @@ def methods_paragraph(result: Result) -> str:
     corpus for this.
 
     >>> import wordcat_lab as wl
-    >>> print(methods_paragraph(wl.bigram_hierarchy(wl.load_corpus("market"))))  # doctest: +ELLIPSIS
-    The corpus was the market sentences...
+    >>> methods_paragraph(wl.bigram_hierarchy(wl.load_corpus("market")))[:35]
+    'The corpus was the market sentences'
     """
     if not isinstance(result, Result):
         raise ValueError(
@@ -105,8 +105,8 @@ def _symmetric(result: Any) -> str:
         f"High-frequency words{' and marks' * p['punctuation']} were those above {p['th']:,g} per "
         f"million words, and content words those below {p['tc']:,g}.",
         f"Of {_count(funnel['candidates'], 'candidate pattern')} with a rate of at least "
-        f"{p['tp']:,g} per million, we selected those in the top {p['zt']:,} by {measures} measures "
-        f"of symmetry{bottom}{''.join(f', and {forced}' for forced in by_hand)}: "
+        f"{p['tp']:,g} per million, we selected those in the top {p['zt']:,} by {measures} "
+        f"measures of symmetry{bottom}{''.join(f', and {forced}' for forced in by_hand)}: "
         f"{funnel['selected patterns']:,} in all.",
         p["min_arc_count"] > 1 and f"Arcs seen under {p['min_arc_count']:,} times were dropped.",
         f"Each strong {p['clique_size']}-clique of their graph started a category.",

@@ -11,7 +11,7 @@ from wordcat_lab.corpus.documents import BATCH_BYTES
 
 LEGACY = {
     "cp1252": "“Le garçon déjà âgé n’a pas mangé de crème brûlée”, écrivit sa sœur à Noël.",
-    "cp1250": "Zażółć gęślą jaźń, powiedział świeżo upieczony uczeń, który później wyjechał z Łodzi.",
+    "cp1250": "Zażółć gęślą jaźń, powiedział młody uczeń, który później wyjechał z Łodzi.",
     "cp1251": "Зимой в деревне было тихо, и только собаки лаяли на проезжавшие мимо сани.",
     "koi8-r": "Зимой в деревне было тихо, и только собаки лаяли на проезжавшие мимо сани.",
     "cp1253": "Το πρωί ο ψαράς πήγε στην αγορά και πούλησε όλα τα ψάρια του πριν το μεσημέρι.",
@@ -144,7 +144,20 @@ def test_a_text_about_gutenberg_is_kept_whole(put):
 
 @pytest.mark.parametrize(
     "name",
-    "a.txt a.md a.html a.xml a.csv a.json a.jsonl a.conllu a.docx a.pdf a.xlsx a.parquet".split(),
+    [
+        "a.txt",
+        "a.md",
+        "a.html",
+        "a.xml",
+        "a.csv",
+        "a.json",
+        "a.jsonl",
+        "a.conllu",
+        "a.docx",
+        "a.pdf",
+        "a.xlsx",
+        "a.parquet",
+    ],
 )
 def test_an_empty_file_has_no_words(put, name):
     with pytest.raises(ValueError, match=f"{name}: has no words"):

@@ -72,7 +72,10 @@ SAVED = {
     "array.jsonl": TABLE.to_json(orient="records", indent=1),
     "wrapped.json": json.dumps({"total": 3, "data": {"items": TABLE.to_dict("records")}}),
     "lists.json": json.dumps(TABLE.to_dict("list")),
-    **{f"{o}.json": TABLE.to_json(orient=o) for o in "records columns index split table".split()},
+    **{
+        f"{o}.json": TABLE.to_json(orient=o)
+        for o in ["records", "columns", "index", "split", "table"]
+    },
 }
 
 

@@ -1,0 +1,85 @@
+import json
+import re
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from wordcat_lab import shipped
+from wordcat_lab.cli import main
+from wordcat_lab.teaching import CLASS_NOTEBOOK, answer_key, check, student_copy
+
+CLASS = shipped.notebooks_folder() / CLASS_NOTEBOOK
+
+
+@pytest.mark.parametrize(
+    ("right", "given", "said"),
+    [
+        (2 / 3, 0.67, "Right."),
+        (1, np.int64(1), "Right."),
+        ("X and Y", " x  and y", "Right."),
+        (["a", "b"], pd.Series(["B", "a"]), "Right."),
+        ({"m1": 0.5, "m2": 1}, {"m2": 1.0, "m1": 1 / 2}, "Right."),
+        ({"m1": 0.5, "m2": 1}, {"m1": 1, "m2": 0.5}, "Not yet. Look again."),
+        ([["a", "b"], ["c"]], [["a"], ["b", "c"]], "Not yet. Look again."),
+        (1, None, "Not yet. Look again."),
+        (1, ..., "Not answered yet"),
+        ({"m1": 0.5, "m2": 1}, {"m1": 0.5, "m2": ...}, "Not answered yet"),
+    ],
+)
+def test_check(capsys, right, given, said):
+    check(given, answer_key(right), hint="Look again.")
+    assert capsys.readouterr().out.startswith(said)
+
+
+def test_every_exercise_is_open_until_its_solution_passes_it(capsys):
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("agg")
+    cells, names, solved = nbformat.read(CLASS, as_version=4).cells, {}, 0
+    for cell, following in zip(cells, cells[1:], strict=False):
+        if "Real text" in cell.source and solved:
+            break
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+        printed = capsys.readouterr().out
+        if "exercise" in cell.metadata.get("tags", ()):
+            assert printed.startswith("Not answered yet")
+            assert following.metadata.tags == ["solution"]
+            solution = re.search(r"```python\n(.*?)```", following.source, re.DOTALL)[1]
+            exec(solution + cell.source.partition("\n")[2], names)
+            assert capsys.readouterr().out == "Right.\n"
+            solved += 1
+    plt.close("all")
+    assert solved == 8
+
+
+def test_the_student_copy_has_the_exercises_but_no_solutions_or_outputs(tmp_path):
+    assert not main(["student-copy", "--out", str(tmp_path / "handout")])
+    copy = nbformat.read(tmp_path / "handout" / CLASS_NOTEBOOK, as_version=4)
+    nbformat.validate(copy)
+    text = json.dumps(copy)
+    assert text.count("**Exercise") == 8 and "Solution" not in text and "<details>" not in text
+    assert not any(cell.get("outputs") for cell in copy.cells)
+
+
+def test_nobodys_work_is_overwritten(tmp_path):
+    mine = tmp_path / "mine.ipynb"
+    mine.write_text("my answers")
+    with pytest.raises(ValueError, match="already exists"):
+        student_copy(mine)
+    with pytest.raises(ValueError, match="is the original"):
+        student_copy(tmp_path, notebook=mine, overwrite=True)
+    assert mine.read_text() == "my answers"
+    assert "Exercise 1" in student_copy(mine, overwrite=True).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("content", [b"", b"text", b"[]", b"{}", b'{"nbformat": 4}', b"\xff\xfe"])
+def test_what_is_not_a_notebook_is_refused(tmp_path, content):
+    with pytest.raises(FileNotFoundError, match="no notebook"):
+        student_copy(tmp_path / "out", notebook=tmp_path / "a.ipynb")
+    (tmp_path / "a.ipynb").write_bytes(content)
+    with pytest.raises(ValueError, match="not a Jupyter notebook"):
+        student_copy(tmp_path / "out", notebook=tmp_path / "a.ipynb")
+    assert not (tmp_path / "out").exists()
