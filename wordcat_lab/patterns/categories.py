@@ -142,7 +142,7 @@ def symmetric_categories(
     funnel: dict[str, Any] = {
         "words": corpus.n_types,
         "content words": np.count_nonzero(survey.roles & CONTENT),
-        "high-frequency words": np.count_nonzero(survey.roles & HIGH),
+        "high-frequency words": np.count_nonzero(survey.roles[: corpus.n_types + 1] & HIGH),
         "candidates": len(candidates.patterns),
         "selected patterns": len(chosen),
         "arcs": ranked.n_arcs,

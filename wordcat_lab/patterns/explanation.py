@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordcat_lab.patterns.instances import rate
+from wordcat_lab.patterns.instances import HIGH, rate
 from wordcat_lab.patterns.options import Options
 from wordcat_lab.patterns.selection import Selection
 from wordcat_lab.patterns.survey import Survey
@@ -36,7 +36,7 @@ def explain(
 def _no_candidates(survey: Survey, options: Options, funnel: dict[str, int]) -> str:
     corpus = survey.corpus
     highest, lowest = rate(corpus, corpus.counts[[1, corpus.n_types]])
-    if not funnel["high-frequency words"]:
+    if not (survey.roles & HIGH).any():
         return (
             f"No word is a high-frequency word. Lower th from {options.th:g} to below "
             f"{highest:,.0f}, the highest rate."

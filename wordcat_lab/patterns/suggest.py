@@ -40,7 +40,7 @@ def suggest_thresholds(
     if corpus.n_words >= SMALL_CORPUS:
         return _suggestion(corpus, frame, frame, cache, client)
     best, largest = _suggestion(corpus, frame, frame, cache, client), 0
-    steps = [(min(frame * times, FRAME_WORDS),) * 2 for times in (1, 2, 4)]
+    steps = [(min(frame * times, FRAME_WORDS),) * 2 for times in (1, 2, 4, 8)]
     steps += [(frame, frame // share) for share in (2, 4, 8)] + [(frame, 0)]
     for high, not_content in dict.fromkeys(steps):
         if largest >= (3 if not_content else 2):  # all words as content words is a last resort
