@@ -3,7 +3,7 @@ import re
 import pytest
 
 import wordcat_lab as wl
-from wordcat_lab.plots.base import new_figure, png
+from wordcat_lab.plots.base import VERMILION, new_figure, png
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +46,8 @@ def test_zoom_shows_a_words_subtree(tree, level):
     figure = wl.plots.dendrogram(tree, around=" Should", level=level, lines=10)
     shown = [word for text in rows_of(figure) for word in words_in(text)]
     assert sorted(shown) == sorted(tree.cluster_of("should", min(level, tree.depth)))
+    (marked,) = (text for text in rows_of(figure) if text.get_color() == VERMILION)
+    assert "should" in words_in(marked)
 
 
 def test_a_small_subtree_has_a_row_a_word_and_its_centroid_in_bold(tree):

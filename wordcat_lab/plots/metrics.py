@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
 from wordcat_lab.bigrams import comparison
-from wordcat_lab.plots.base import BLUE, INK, SKY, VERMILION, canvas, colour, finish, label
+from wordcat_lab.plots.base import BLUE, INK, MARKERS, SKY, VERMILION, canvas, colour, finish, label
 
-MARKERS = "os^Dv<>"
 BANDS = 10  # of frequency ratio, each with as many pairs
 
 

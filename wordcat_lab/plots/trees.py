@@ -51,7 +51,7 @@ def dendrogram(
     around
         A word, or a number in `result.categories`: zoom to the subtree that holds it.
     level
-        How high that subtree is. At 1 it is the word's own cluster.
+        How high that subtree is: 1 is the word's own cluster, 2 the branch above it, and so on.
     rows
         The most rows to draw. Branches that don't fit stay closed, and end in a triangle. A tree
         of a few dozen words has a row for each, with the centroids in bold.
@@ -64,11 +64,13 @@ def dendrogram(
     rows = checks.integer("rows", rows, least=1, most=MOST_ROWS)
     lines = checks.integer("lines", lines, least=1, most=100)
     top, leaves = _tree(result, lines * WORDS_A_LINE + ROW_A_WORD)
-    sought = None
+    sought: list[str] = []  # the names of the word and of the nodes above it
     if around is not None:
         sought, top = _find(result, around, leaves)
-        while top.height < level and top.parent:
-            top = top.parent
+        while level > 1 and top.parent:
+            top, level = top.parent, level - 1
+            sought.append(top.name)
+        sought.remove(top.name)
     grows, ax = ax is None, canvas(ax, (WIDTH, 4))
     figure = finish(ax)
     width, height = ax.bbox.width / figure.dpi, ax.bbox.height / figure.dpi
@@ -123,14 +125,16 @@ def _tree(result: Any, most_words: int) -> tuple[Node, dict[int, Node]]:
     return next(iter(nodes.values())), leaves
 
 
-def _find(result: Any, around: Any, leaves: dict[int, Node]) -> tuple[str | None, Node]:
-    """The word that was asked for, if it was one, and its category's node."""
+def _find(result: Any, around: Any, leaves: dict[int, Node]) -> tuple[list[str], Node]:
+    """The names of what was asked for and of its category, and that category's node."""
     if not isinstance(around, str):
         name = "around must be a word; or a category, which"
-        return None, leaves[checks.integer(name, around, least=min(leaves), most=max(leaves))]
+        leaf = leaves[checks.integer(name, around, least=min(leaves), most=max(leaves))]
+        return [leaf.name], leaf
     table = result.categories
     row = table.iloc[word_position(result, pd.Index(table["word"]), around)]
-    return row["word"], leaves[row["category"]]
+    leaf = leaves[row["category"]]
+    return [row["word"], leaf.name], leaf
 
 
 def _open(top: Node, rows: int) -> list[Node]:
@@ -154,7 +158,7 @@ def _write_rows(
     ax: Axes,
     result: Any,
     shown: list[Node],
-    sought: str | None,
+    sought: list[str],
     start: float,
     width: float,
     lines: int,
@@ -171,7 +175,7 @@ def _write_rows(
         wrapped = _wrap(node, _letters_in(text, room), 1 if node.children else lines)
         middles.append(middle := end + (len(wrapped) + 0.15) / 2)
         text.set(y=middle, text="\n".join(wrapped), clip_on=True)
-        text.set(color=VERMILION if sought in node.words else INK)
+        text.set(color=VERMILION if node.name in sought else INK)
         if node.name in centroids:
             text.set(fontweight="bold")
         if node.height and not node.children:
