@@ -1,0 +1,156 @@
+"""Loading, counting and growth, each beside a baseline: python -m benchmarks.scale"""
+
+import contextlib
+import io
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import warnings
+import zipfile
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import wordcat_lab as wl
+from benchmarks.measuring import fastest, in_new_process, peak_gigabytes, timed
+from wordcat_lab import cli
+from wordcat_lab.corpus.catalogue import ENTRIES
+from wordcat_lab.patterns.instances import Thresholds
+from wordcat_lab.patterns.survey import Survey
+
+SAME_THRESHOLDS = {"th": 500, "tc": 500, "zt": 20, "zb": 20, "punctuation": True}
+
+warnings.simplefilter("ignore", wl.CorpusWarning)
+
+
+def count_with_re(archive: Path) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    with zipfile.ZipFile(archive) as files:
+        for name in files.namelist():
+            text = files.read(name).decode(errors="replace").lower()
+            counts.update(re.findall(r"\w+(?:['’-]\w+)*|[^\w\s]", text))
+    return counts
+
+
+def count_in_python(tokens: list[str], high: set[str], content: set[str]) -> dict[Any, Any]:
+    """Each pattern's pairs. It stops there: no measures, graph, cliques or merging."""
+    pairs: defaultdict[tuple[str, ...], Counter[Any]] = defaultdict(Counter)
+    for before, x, h, c, after in zip(*(tokens[i:] for i in range(5)), strict=False):
+        if x in content and h in high:
+            if c in content:
+                pairs["X", h, "Y"][x, c] += 1
+                if after in high:
+                    pairs["X", h, "Y", after][x, c] += 1
+                if before in high:
+                    pairs[before, "X", h, "Y"][x, c] += 1
+            if c in high and after in content:
+                pairs["X", h, c, "Y"][x, after] += 1
+    return pairs
+
+
+def pattern_times(corpus: wl.Corpus, options: dict[str, Any]) -> tuple[float, float]:
+    found = wl.symmetric_categories(corpus, **options)
+    ours = fastest(wl.symmetric_categories, corpus, **options)
+    roles = wl.patterns.roles(corpus, **{k: found.parameters[k] for k in Thresholds.__match_args__})
+    spelt = corpus.vocabulary.to_numpy(object)[np.concatenate([s.tokens() for s in corpus.shards])]
+    high, content = (set(roles.index[roles[role]]) for role in ("high", "content"))
+    theirs, pairs = timed(count_in_python, ["", *spelt.tolist(), ""], high, content)
+    for name, count in found.patterns[["pattern", "count"]].itertuples(index=False):
+        assert pairs[tuple(name.split())].total() == count
+    return ours, theirs
+
+
+def both_methods(source: Path) -> tuple[float, float]:
+    def work(source: Path | None) -> None:
+        corpus = wl.load_corpus(source)
+        wl.symmetric_categories(corpus, **SAME_THRESHOLDS)
+        wl.bigram_hierarchy(corpus)
+
+    work(None)  # imports, which would flatter the ratio
+    return timed(work, source)[0], peak_gigabytes()
+
+
+def whole_run(source: Path, out: Path) -> tuple[float, float]:
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        seconds, _ = timed(cli.main, ["run", str(source), "--out", str(out)])
+    return seconds, peak_gigabytes()
+
+
+def python(program: str) -> float:
+    return fastest(subprocess.run, [sys.executable, "-c", program], check=True)
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def faster(work: str, ours: float, beside: str, theirs: float, target: int) -> None:
+    ratio = f"{theirs / ours:.1f} times as fast"
+    row(work, f"{ours:.3f} s", f"{beside}: {theirs:.2f} s", ratio, f"{target} times")
+
+
+def targets(archive: Path, corpus: wl.Corpus, scratch: Path) -> None:
+    print("| work | ours | beside | ratio | target |\n|---|---|---|---|---|")
+    load = fastest(wl.load_corpus, archive)
+    faster(
+        "text to corpus", load, "`re.findall` with `Counter`", timed(count_with_re, archive)[0], 4
+    )
+    corpus.save(scratch / "saved")
+    faster("reopening", fastest(wl.load_corpus, scratch / "saved"), "loading the text", load, 30)
+    for label, options in {"default": {}, "suggested": wl.suggest_thresholds(corpus)}.items():
+        ours, theirs = pattern_times(corpus, options)
+        faster(f"`symmetric_categories`, {label}", ours, "a plain-Python count", theirs, 40)
+    (scratch / "ten").mkdir()
+    for number in range(10):
+        shutil.copy(archive, scratch / "ten" / f"{number}.zip")
+    one, ten = (in_new_process(both_methods, source) for source in (archive, scratch / "ten"))
+    for a, b, unit, most in zip(one, ten, ("s", "GB"), (11, 2), strict=True):
+        cells = f"{b:.2f} {unit}", f"the novels once: {a:.2f} {unit}", f"{b / a:.1f} times"
+        row("ten copies: loading and both methods", *cells, f"at most {most}")
+    seconds, peak = in_new_process(whole_run, archive, scratch / "results")
+    row("`wordcat-lab run`", f"{seconds:.1f} s, {peak:.2f} GB", "", "", "under 1.5 GB")
+    theirs = python("import pandas, scipy.sparse, networkx")
+    beside = f"`import pandas, scipy.sparse, networkx`: {theirs:.2f} s"
+    for work, use, target in [
+        ("`import wordcat_lab`", "", "at most 1.5"),
+        ("the same, with both methods", "; wl.symmetric_categories, wl.bigram_hierarchy", ""),
+    ]:
+        ours = python(f"import wordcat_lab as wl{use}")
+        row(work, f"{ours:.2f} s", beside, f"{ours / theirs:.2f} times", target)
+
+
+def passes(corpus: wl.Corpus) -> None:
+    """Each pass over the tokens, beside `np.bincount` of the token array."""
+    tokens = np.concatenate([shard.tokens() for shard in corpus.shards])
+    options = wl.suggest_thresholds(corpus)
+    thresholds = Thresholds(options["th"], options["tc"], options["punctuation"])
+    survey = Survey(corpus, thresholds)
+    candidates = survey.candidates(options["tp"]).patterns
+    found = wl.symmetric_categories(corpus, **options)
+    plain = fastest(np.bincount, tokens)
+    print(f"\n| pass | seconds | times `np.bincount` ({plain:.3f} s) |\n|---|---|---|")
+    for name, action in {
+        "counting patterns": lambda: Survey(corpus, thresholds).counts,
+        "the candidates' arcs and measures": lambda: survey.measured(candidates),
+        "counting bigrams": lambda: wl.bigrams.bigram_vectors(corpus),
+        "evidence for two words": lambda: found.evidence(*found.groups[1][:2]),
+        "a concordance": lambda: corpus.concordance("navy"),
+    }.items():
+        seconds = fastest(action)
+        row(name, f"{seconds:.3f}", f"{seconds / plain:.1f}")
+
+
+def main() -> None:
+    archive = ENTRIES["english-novels"].download.fetch(progress=False)
+    corpus = wl.load_corpus(archive)
+    with tempfile.TemporaryDirectory() as scratch:
+        targets(archive, corpus, Path(scratch))
+    passes(corpus)
+
+
+if __name__ == "__main__":
+    main()
