@@ -5,7 +5,7 @@ import numpy as np
 from wordcat_lab import checks, parallel
 from wordcat_lab.cache import Cache, remembered
 from wordcat_lab.corpus.corpus import Corpus, require_corpus
-from wordcat_lab.semantic.clustering import groups_in, neighbour_graph
+from wordcat_lab.semantic.clustering import chance_strength, groups_in, neighbour_graph
 from wordcat_lab.semantic.explaining import explained
 from wordcat_lab.semantic.result import SemanticCategories
 from wordcat_lab.semantic.space import candidates, least_count, vocabulary, word_space
@@ -61,7 +61,7 @@ def semantic_categories(
         ("word ties", n_words, use_patterns),
         lambda: neighbour_graph(space.likeness(use_patterns), allowed),
     )
-    groups = groups_in(graph, min_size)
+    groups = groups_in(graph, min_size, chance_strength(corpus.n_words))
     if groups.members:
         explanation = space.coordination.note
     else:

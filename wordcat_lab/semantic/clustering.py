@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -17,7 +18,7 @@ SIZE_POWER = 0.35
 LARGEST = 100
 JOINING = 0.65  # of a core's mean tie, which a word needs to join it
 RELATED = 0.25  # of that word's tie: if its two cores are tied more, they are one sense of it
-HALF_CONFIDENCE = 0.3  # the strength that has a confidence of one half
+LEAST_CONFIDENCE = 0.25
 BLOCK = 400
 
 
@@ -46,7 +47,7 @@ def neighbour_graph(likeness: Likeness, allowed: np.ndarray) -> sparse.csr_array
     return graph.maximum(graph.T)
 
 
-def groups_in(graph: sparse.csr_array, min_size: int) -> Groups:
+def groups_in(graph: sparse.csr_array, min_size: int, chance: float) -> Groups:
     """The strongest core, the strongest among the words left, and so on, each with its fringe."""
     size = graph.shape[0]
     taken, pull = np.zeros(size, bool), np.zeros(size)
@@ -61,29 +62,39 @@ def groups_in(graph: sparse.csr_array, min_size: int) -> Groups:
         strength, count = _grow(
             graph.indptr, graph.indices, graph.data, taken, pull, core, min_size
         )
-        if count and waiting and strength < -waiting[0][0]:
+        if _confidence(strength, chance) < LEAST_CONFIDENCE:
+            continue
+        if waiting and strength < -waiting[0][0]:
             heapq.heappush(waiting, (-strength, seed))
-        elif count:
+        else:
             cores.append(core[:count].copy())
             strengths.append(strength)
             taken[cores[-1]] = True
     order = np.argsort(-np.array(strengths), kind="stable")
-    members = _with_fringes(graph, [cores[i] for i in order])
-    return Groups(members, _confidence(np.array(strengths)[order]))
+    cores, confidences = [cores[i] for i in order], _confidence(np.array(strengths)[order], chance)
+    return Groups(_with_fringes(graph, cores, confidences > 0.5), confidences)
 
 
-def confidence_in(likeness: Likeness, rows: np.ndarray, allowed: np.ndarray) -> float:
+def confidence_in(
+    likeness: Likeness, rows: np.ndarray, allowed: np.ndarray, chance: float
+) -> float:
     """The confidence that these rows would have as a core."""
     count = min(NEIGHBOURS, np.count_nonzero(allowed) - 1)
     if len(rows) < 2 or count < 1:
         return 0.0
     usual = likeness.nearest(rows, allowed, count)[1].mean(axis=1)
     ties = (likeness.between(rows, rows) - BACKGROUND * (usual[:, None] + usual) / 2).clip(0)
-    return float(_confidence(ties[np.triu_indices(len(rows), 1)].mean() * len(rows) ** SIZE_POWER))
+    strength = ties[np.triu_indices(len(rows), 1)].mean() * len(rows) ** SIZE_POWER
+    return float(_confidence(strength, chance))
 
 
-def _confidence(strengths: np.ndarray) -> np.ndarray:
-    return strengths**2 / (strengths**2 + HALF_CONFIDENCE**2)
+def chance_strength(n_tokens: int) -> float:
+    """What the best 1% of cores reach in a text of this length whose words are shuffled."""
+    return 4.3 * n_tokens**-0.2
+
+
+def _confidence(strength: Any, chance: float) -> Any:
+    return strength**2 / (strength**2 + chance**2)
 
 
 def membership(groups: list[np.ndarray], size: int) -> sparse.csr_array:
@@ -93,8 +104,10 @@ def membership(groups: list[np.ndarray], size: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows), np.float32), rows, starts), (len(groups), size))
 
 
-def _with_fringes(graph: sparse.csr_array, cores: list[np.ndarray]) -> list[np.ndarray]:
-    """Each word may join one more core, to which it is tied nearly as its members are."""
+def _with_fringes(
+    graph: sparse.csr_array, cores: list[np.ndarray], sure: np.ndarray
+) -> list[np.ndarray]:
+    """Each word may join one more `sure` core, to which it is tied nearly as its members are."""
     if not cores:
         return []
     holds = membership(cores, graph.shape[0])
@@ -106,7 +119,7 @@ def _with_fringes(graph: sparse.csr_array, cores: list[np.ndarray]) -> list[np.n
     (core, word), total = pulls.tocoo().coords, pulls.data
     pull = total / sizes[core]
     kin = (between[core, own[word]] - total) / (sizes[core] * (sizes[own[word]] - 1))
-    fits = (pull >= JOINING * cohesion[core]) & (own[word] != core)
+    fits = sure[core] & (pull >= JOINING * cohesion[core]) & (own[word] != core)
     fits &= (own[word] < 0) | (kin < RELATED * pull)
     order = np.flatnonzero(fits)[np.argsort(-pull[fits], kind="stable")]
     members = [rows.tolist() for rows in cores]

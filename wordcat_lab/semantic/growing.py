@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from wordcat_lab import checks, parallel
 from wordcat_lab.cache import Cache
 from wordcat_lab.corpus.corpus import Corpus, require_corpus
-from wordcat_lab.semantic.clustering import Groups, confidence_in
+from wordcat_lab.semantic.clustering import Groups, chance_strength, confidence_in
 from wordcat_lab.semantic.explaining import explained, shared_contexts
 from wordcat_lab.semantic.result import GrownCategory, filled
 from wordcat_lab.semantic.space import Likeness, Space, candidates, vocabulary, word_space
@@ -72,7 +72,9 @@ def grow_category(
         allowed |= space.is_function & corpus.eligible[ids]
     with threadpool_limits(1, "blas"):
         rows, scores, nearest = _ranked(space.likeness(), given, shunned, allowed, n)
-        confidence = confidence_in(space.likeness(), rows[:100], allowed)
+        confidence = confidence_in(
+            space.likeness(), rows[:100], allowed, chance_strength(corpus.n_words)
+        )
     fields = explained(corpus, space, Groups([rows], np.array([confidence])))
     members = {
         "word": fields["categories"]["word"],
