@@ -7,7 +7,7 @@ METHODS = {
     "patterns": (lambda c: wl.symmetric_categories(c, th=32e3, tc=32e3, zt=2, zb=0), "P06-1038"),
     "bigrams": (lambda c: wl.bigram_hierarchy(c, metric={"angle": 2, "spearman": 1}), "W98-1214"),
     "semantic": (wl.semantic_categories, "P06-1038"),
-    "grown": (lambda c: wl.grow_category(c, ["pears", "plums"], avoid="milk", n=2), "P06-1038"),
+    "grown": (lambda c: wl.grow_category(c, ["pears", "plums"], avoid="tea", n=2), "P06-1038"),
     "classes": (lambda c: wl.word_classes(c, k=5), "J92-4003"),
 }
 

@@ -6,6 +6,7 @@ from wordcat_lab import __version__
 from wordcat_lab.bigrams.metrics import metric_name
 from wordcat_lab.corpus.catalogue import ENTRIES
 from wordcat_lab.results import Result
+from wordcat_lab.summaries import counted
 
 _REFERENCES = {
     "Davidov and Rappoport (2006)": "Davidov, Dmitry, and Ari Rappoport. 2006. Efficient "
@@ -41,14 +42,14 @@ def methods_paragraph(result: Result) -> str:
             f"{type(result).__name__}."
         )
     source, table = result.source, result.categories
-    sizes = _count(table["category"].nunique(), "category", "categories")
+    sizes = counted(table["category"].nunique(), "category", "categories")
     lowest = " at the lowest level" * (result.function == "bigram_hierarchy")
     paragraph = " ".join(
         [
             _corpus(source),
             *_reading(source),
             _METHODS[result.function](result),
-            f"This gave {sizes} of {_count(table['word'].nunique(), 'word')}{lowest}.",
+            f"This gave {sizes} of {counted(table['word'].nunique(), 'word')}{lowest}.",
             f"The software was Wordcat Lab {source.get('made_by', __version__)}, and the call was "
             f"{result.call}.",
         ]
@@ -59,25 +60,21 @@ def methods_paragraph(result: Result) -> str:
     return "\n\n".join([paragraph, *sorted(references)])
 
 
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def _corpus(source: dict[str, Any]) -> str:
     listed, title = source["options"].get("catalogue"), f"“{source['name']}”"
     if listed in ENTRIES:
         part = source["name"].removeprefix(listed)
         title = "a part of " * bool(part) + ENTRIES[listed].title + part
     return (
-        f"The corpus was {title}: {_count(source['n_words'], 'word')}, {source['n_types']:,} of "
-        f"them distinct, in {_count(source['n_documents'], 'document')} (fingerprint "
+        f"The corpus was {title}: {counted(source['n_words'], 'word')}, {source['n_types']:,} of "
+        f"them distinct, in {counted(source['n_documents'], 'document')} (fingerprint "
         f"{source['fingerprint'][:12]})."
     )
 
 
 def _reading(source: dict[str, Any]) -> list[str]:
     options, stop_words = source["options"], source["stop_words"]
-    hidden = [f"a stop list of {_count(len(stop_words), 'word')}"] * bool(stop_words)
+    hidden = [f"a stop list of {counted(len(stop_words), 'word')}"] * bool(stop_words)
     hidden += ["numerals"] * (not source["numerals"])
     sentences = {
         f"The text was that of the field “{options.get('column')}”.": options.get("column"),
@@ -104,7 +101,7 @@ def _symmetric(result: Any) -> str:
         "Categories were found with the symmetric-pattern method of Davidov and Rappoport (2006).",
         f"High-frequency words{' and marks' * p['punctuation']} were those above {p['th']:,g} per "
         f"million words, and content words those below {p['tc']:,g}.",
-        f"Of {_count(funnel['candidates'], 'candidate pattern')} with a rate of at least "
+        f"Of {counted(funnel['candidates'], 'candidate pattern')} with a rate of at least "
         f"{p['tp']:,g} per million, we selected those in the top {p['zt']:,} by {measures} "
         f"measures of symmetry{bottom}{''.join(f', and {forced}' for forced in by_hand)}: "
         f"{funnel['selected patterns']:,} in all.",
@@ -112,7 +109,7 @@ def _symmetric(result: Any) -> str:
         f"Each strong {p['clique_size']}-clique of their graph started a category.",
         merged.get(p["merge"]),
         p["window_size"]
-        and f"A category had to appear in {_count(p['min_windows'], 'window')} of about "
+        and f"A category had to appear in {counted(p['min_windows'], 'window')} of about "
         f"{p['window_size']:,} words ({p['agreement']} agreement).",
         p["min_size"] > 2 and f"Categories of under {p['min_size']:,} words were left out.",
         "The measures of symmetry are reconstructed from the paper's prose.",
@@ -129,7 +126,7 @@ def _bigrams(result: Any) -> str:
     return (
         f"The {len(result.levels):,} most frequent words were clustered by the words directly "
         f"before and after them, with the {method} of Korkmaz and Üçoluk (1998) and the metric "
-        f"“{metric_name(p['metric'])}”, into a hierarchy of {_count(result.depth, 'level')}."
+        f"“{metric_name(p['metric'])}”, into a hierarchy of {counted(result.depth, 'level')}."
         + f" Formulas for {' and '.join(rebuilt)} are reconstructed from the paper's prose."
         * bool(rebuilt)
     )
@@ -139,8 +136,9 @@ def _semantic(result: Any) -> str:
     p = result.parameters
     likeness = _LIKENESS if p["use_patterns"] else "the contexts that they share"
     return (
-        f"The most frequent words (at most {p['n_words']:,}) were clustered by {likeness}, and the "
-        f"categories of at least {p['min_size']:,} words were ranked by confidence."
+        f"The most frequent words (at most {p['n_words']:,}, without function words and the "
+        f"rarest) were clustered by {likeness}. Categories had at least {p['min_size']:,} words, "
+        "and were ranked by how closely their members were tied."
     )
 
 
@@ -154,10 +152,12 @@ def _grown(result: Any) -> str:
 
 
 def _classes(result: Any) -> str:
+    p = result.parameters
+    grammar = " Repeated pairs were damped, spelling counted too, and broad classes were preferred."
     return (
-        f"Every word was put in one of {result.parameters['k']:,} classes, by exchanging words "
-        "between the classes of a class bigram model, after Brown et al. (1992)."
-    )
+        f"Words were exchanged between {p['k']:,} classes so as to raise the mutual information of "
+        "adjacent classes, the aim of Brown et al. (1992)."
+    ) + grammar * (p["objective"] == "grammar")
 
 
 _METHODS = {

@@ -183,3 +183,9 @@ def test_prose_with_underscores_and_slashes_is_not_tagged_text(put):
 def test_lemmas_that_a_file_lacks_are_refused(put, name, text):
     with pytest.raises(ValueError, match="has no lemma"):
         wl.load_corpus(put(name, text), layer="lemma")
+
+
+def test_a_taggers_columns_are_not_taken_for_words(put):
+    path = put("a.txt", "<s>\nThe\tDT\tthe\ncats\tNNS\tcat\nran\tVBD\trun\n.\tSENT\t.\n</s>\n")
+    with pytest.raises(ValueError, match="a word and its tags on each line"):
+        wl.load_corpus(path)

@@ -188,3 +188,15 @@ def test_html_left_in_text_gets_a_warning(put, text):
 
 def test_signs_in_prose_are_not_taken_for_html(put):
     assert len(read(put("a.txt", "Smith & Sons sell 3 < 4 pears. " * 5))) == 5
+
+
+@pytest.mark.parametrize("fault", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
+def test_letters_that_were_garbled_earlier_are_reported(put, fault):
+    garbled = (PROSE * 2).encode(fault[0]).decode(fault[1], "replace")
+    assert (
+        "a.txt: was kept, but an earlier conversion has garbled" in load(put("a.txt", garbled))[1]
+    )
+
+
+def test_portuguese_capitals_are_not_garbled(put):
+    assert read(put("a.txt", "NÃO, IRMÃ. SÃO JOÃO")) == ["não , irmã .", "são joão"]

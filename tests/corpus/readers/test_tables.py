@@ -179,3 +179,14 @@ def test_metadata_selects_a_part(put):
     assert sentences(corpus.select("year > 1801", party=["Whig"])) == [READ[2]]
     with pytest.raises(ValueError, match="party='Green'.*'Whig', 'Tory'"):
         corpus.select(party="Green")
+
+
+def test_stray_quotes_in_tsv_join_no_rows(put):
+    path = put("t.tsv", 'id\ttext\n1\t"Pears are\n2\tFigs are\n3\tA nail of 5"\n')
+    assert read(path) == ['" pears are', "figs are", 'a nail of 5 "']
+
+
+def test_qualtrics_headers_are_no_answers(put):
+    imports = ['{"ImportId":"startDate"}', '{"ImportId":"QID1_TEXT"}']
+    rows = [["StartDate", "Q1"], ["Start Date", "Why?"], imports, ["2020-01-31", "I like pears"]]
+    assert read(put("t.csv", delimited(rows))) == ["i like pears"]

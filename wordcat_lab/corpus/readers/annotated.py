@@ -16,11 +16,19 @@ CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats")
 MAX_SENTENCE = 100_000  # lines
 _CONLLU_START = re.compile(r"(?:\s*#[^\r\n]*[\r\n])*+\s*1(?:-\d+)?(?:\t[^\t\r\n]+){9}(?![^\r\n])")
 _TAGGED = re.compile(r"[^\s/]+?[_/]([A-Za-z][A-Za-z0-9$*+:@-]{0,11}|[^\w\s/]{1,2}|-[A-Z]+-)")
+_VERTICAL = re.compile(r"\S+(?:\t\S+)+")
 _FINAL_MARKS = frozenset(FINAL_MARKS)
 
 
 def looks_like_conllu(head: str) -> bool:
     return _CONLLU_START.match(head) is not None
+
+
+def looks_vertical(head: str) -> bool:
+    """Whether the lines are a word and its tags with tabs between, as TreeTagger writes them."""
+    lines = [line for line in head.splitlines()[:100] if line.strip() and line[0] != "<"]
+    tagged = sum(bool(_VERTICAL.fullmatch(line)) for line in lines)
+    return tagged >= max(4, 0.9 * len(lines))
 
 
 def looks_tagged(head: str) -> bool:

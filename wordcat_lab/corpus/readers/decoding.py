@@ -12,7 +12,9 @@ from wordcat_lab.corpus.readers.files import MAX_HELD, Guessed, Skipped, Unreada
 
 STRAY_SHARE = 1e-4  # more undecodable bytes than this mean a wrong encoding, not a blemish
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
-_ACCENTED_WORD = regex.compile(r"\b[A-Za-z]{0,12}[^\x00-\x7f\s]+[^\s\p{P}]{0,12}")
+_ACCENTED_WORD = regex.compile(r"\b[A-Za-z]{0,12}[^\x00-\x7f\s]+[^\s\p{P}<]{0,12}")
+# UTF-8 that was once shown as Windows-1252 and saved so, and letters that were lost altogether.
+_GARBLED = re.compile("Ã[\xa0-\xbf]|â€|Ð[\xb0-\xbf]|\ufffd")
 
 
 def check_encoding(encoding: str) -> None:
@@ -108,6 +110,14 @@ class Text:
         if self._strays:
             cause = f"has {self._strays:,} stray bytes that are not {self.encoding}"
             yield Skipped(self.name, f"{cause}; they were read as \ufffd and the rest was kept")
+
+    def damage(self) -> Iterator[Skipped]:
+        """A note if the file is valid Unicode, but some program garbled its letters before."""
+        start = self.head[:20_000] if self.encoding.startswith("utf") and not self._strays else ""
+        if len(signs := list(itertools.islice(_GARBLED.finditer(start), 3))) == 3:
+            near = start[max(signs[0].start() - 8, 0) : signs[0].end() + 8]
+            cause = f"was kept, but an earlier conversion has garbled its letters, as in {near!r}"
+            yield Skipped(self.name, f"{cause}; get a better copy, or mend it with ftfy")
 
     @property
     def _guessed(self) -> bool:

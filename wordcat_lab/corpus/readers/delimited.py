@@ -56,6 +56,8 @@ def _dialect(head: str, separators: str, column: str | None) -> dict[str, Any]:
             dialect = {"delimiter": separator, "skipinitialspace": True, "strict": True, **quoting}
             rows, parsed = _sample(head, dialect)
             score = _score(rows, column) + 0.25 * parsed
+            if separator == "\t" and any("\n" in cell and "\t" in cell for r in rows for cell in r):
+                score -= 0.01  # two stray quotes may have made one cell of the rows between them
             if quoting and not (parsed and _agreement(rows) == 1):
                 continue
             if score > max(best[0], 0.25):

@@ -112,6 +112,7 @@ def _read(file: File, kind: str | None, options: ReadOptions) -> Iterator[Item]:
     else:
         yield from TEXT_READERS[kind](text, options)
         yield from text.notes()
+    yield from text.damage()
 
 
 def _format_of(head: str, kind: str) -> str:
@@ -129,6 +130,11 @@ def _format_of(head: str, kind: str) -> str:
         return "conllu"
     if delimited.looks_like_table(head):
         return "csv"
+    if annotated.looks_vertical(head):
+        raise Unreadable(
+            "has a word and its tags on each line, and the tags would count as words; save it as "
+            'CoNLL-U or as word_TAG text, or pass format="text"'
+        )
     opened = next((name for name, opening in _OPENINGS.items() if opening.match(head)), None)
     return opened or ("tagged" if annotated.looks_tagged(head) else "text")
 

@@ -97,6 +97,9 @@ def row_documents(
     rows = iter(rows)
     top = list(itertools.islice(rows, SAMPLE_ROWS))
     start, names = find_header(top, options.column)
+    for number, row in enumerate(top[start : start + 2], start + 1):
+        if row and as_text(row[0]).startswith('{"ImportId"'):  # the end of Qualtrics' three headers
+            start = number
     numbered = itertools.islice(enumerate(itertools.chain(top, rows), 1), start, None)
     ragged = Tally(name, "row", "the cells do not match the header; check separators and quotes")
     chosen: list[str] = []
