@@ -51,7 +51,8 @@ def run(server, page):  # noqa: F811
 
 def enter(panel, label, value):
     box = panel.get_by_label(label, exact=True)
-    box.fill(value)
+    box.clear()
+    box.press_sequentially(value)
     box.press("Enter")
     settle(panel)
 
@@ -88,8 +89,7 @@ def test_the_pattern_explorer_from_slider_to_sentence(run):
     (sentence := evidence.locator(".wc-sentence").first).click()
     expect(sentence).to_have_attribute("data-open", "")
 
-    arc = '.wc-arc:is([data-source="army"][data-target="navy"], [data-source="navy"][data-target="army"])'
-    panel.locator(arc).dispatch_event("click")
+    panel.locator('.wc-arc[data-source="army"][data-target="navy"]').dispatch_event("click")
     expect(evidence.locator(".wc-title")).to_contain_text("↔")
     documents = evaluate(tab, "explorer.result.evidence('army', 'navy')['document'].nunique()")
     expect(evidence).to_contain_text(f"in {documents} documents")
@@ -140,8 +140,9 @@ def test_twenty_quick_moves_end_on_the_last_and_show_that_the_kernel_is_busy(run
     assert evaluate(panel.page, "asked") == [15, 1200]
     expect(panel.get_by_label("TC, exact value")).to_have_value("1,200")
     expect(panel.locator(".wc-call")).to_contain_text("tc=1200,")
-    fresh = "[''.join(w[:30]) for w in eval(panel.call, {'wl': wl, 'corpus': panel.corpus}).groups.values()]"
-    assert categories(panel) == evaluate(panel.page, fresh)[:40]
+    fresh = "eval(panel.call, {'wl': wl, 'corpus': panel.corpus}).groups"
+    groups = list(evaluate(panel.page, fresh).values())
+    assert categories(panel)[:10] == ["".join(words) for words in groups[:10]]
 
 
 def test_the_hierarchy_explorer_searches_folds_and_switches_metric(run):

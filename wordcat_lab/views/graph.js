@@ -126,8 +126,8 @@ class GraphView {
     this.legend.replaceChildren(key("both", "both ways"), key("one", "one way"));
     if (swatches.length) this.legend.append(htmlNode("span", {}, "categories", swatches));
     const plain = this.nodes.filter((node) => !node.categories.some((c) => this.colours.has(c)));
-    if (plain.some((node) => node.categories.length)) this.legend.append(key("other", "another"));
-    if (plain.some((node) => !node.categories.length)) this.legend.append(key("none", "in none"));
+    if (plain.some((node) => node.categories.length)) this.legend.append(key("other", "other"));
+    if (plain.some((node) => !node.categories.length)) this.legend.append(key("none", "none"));
   }
 
   clickable(action) {

@@ -32,10 +32,6 @@ def marked(selector: str, selected: Any) -> str:
     return f"{selector}.wc-selected" if selected else selector
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
-
-
 def log_stops(low: float, high: float, *, whole: bool = False) -> list[float]:
     """Round numbers from `low` to `high`, about evenly spaced on a log scale."""
     powers = range(math.floor(math.log10(low)), math.floor(math.log10(max(low, high))) + 1)
@@ -175,7 +171,7 @@ def heading(text: str, *, figures: bool = False, **props: Any) -> Block:
     return block("th.wc-figure-cell" if figures else "th", text, **props)
 
 
-def table(headings: Iterable[Block], rows: Iterable[Block]) -> Block:
+def table(headings: Iterable[Any], rows: Iterable[Block]) -> Block:
     return block("table.wc-table", block("thead", block("tr", *headings)), block("tbody", *rows))
 
 

@@ -3,21 +3,23 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from wordcat_lab.results import Result
+from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Block, Changes, block
 
 FIRST_CARDS = 40
+Listed = TypeVar("Listed", bound=Result)
 Groups = Mapping[int, list[str]]
 
 
 @dataclass(frozen=True)
-class Listing:
+class Listing(Generic[Listed]):
     """A result's categories in the forms that a page needs again and again."""
 
-    result: Result
+    result: Listed
 
     @cached_property
     def groups(self) -> Groups:
@@ -85,7 +87,7 @@ def category_list(
         for number in shown
     ]
     nothing = "No category has a word that begins so." if listing.groups else "No categories."
-    count = b.counted(len(numbers), "category", "categories")
+    count = counted(len(numbers), "category", "categories")
     return [
         b.line(b.text_box("search", focus["search"], "Find a word"), b.muted(count)),
         block(
@@ -121,7 +123,7 @@ def category_chips(listing: Listing, numbers: Sequence[int]) -> Block:
         text = ", ".join(words[:4]) + ", …" * (len(words) > 4)
         return b.chip(text, f"no. {number}", {"category": number})
 
-    label = f"in {b.counted(len(numbers), 'category', 'categories')}"
+    label = f"in {counted(len(numbers), 'category', 'categories')}"
     return b.chips(label, map(chip, numbers[:5]))
 
 
@@ -137,10 +139,10 @@ def change_details(now: Listing, before: Listing, shown: int) -> list[Block | No
     added, removed = now.without(before), before.without(now)
     gained, lost = now.words - before.words, before.words - now.words
     return [
-        block("h4", f"{b.counted(len(added), 'category', 'categories')} added"),
+        block("h4", f"{counted(len(added), 'category', 'categories')} added"),
         *(card(n, now.groups[n], gained=gained) for n in added[:shown]),
         b.more("changes", shown, len(added)),
-        block("h4", f"{b.counted(len(removed), 'category', 'categories')} removed"),
+        block("h4", f"{counted(len(removed), 'category', 'categories')} removed"),
         *(card(None, before.groups[n], lost=lost) for n in removed[:shown]),
         b.more("changes", shown, len(removed)),
     ]

@@ -7,6 +7,7 @@ import pandas as pd
 from wordcat_lab import views
 from wordcat_lab.cache import Cache
 from wordcat_lab.classes import WordClasses, word_classes
+from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Changes, block
 from wordcat_lab.widgets.trees import TreeExplorer
@@ -51,7 +52,7 @@ class ClassExplorer(TreeExplorer[WordClasses]):
             b.stage("classes", f"{len(result.paths):,}"),
             b.stage("mutual information", f"{result.mutual_information:.3f}", "bits"),
         ]
-        size = f"{b.counted(len(words), 'word')}, {b.counted(members['count'].sum(), 'token')}"
+        size = f"{counted(len(words), 'word')}, {counted(members['count'].sum(), 'token')}"
         title = b.line(block("span.wc-title", f"Class {number}"), b.muted(f"{size}, path {path}"))
         listed = [
             block("h4", "Members, most frequent first"),

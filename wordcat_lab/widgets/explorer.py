@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 from wordcat_lab.cache import Cache, require_cache
 from wordcat_lab.corpus.corpus import Corpus
 from wordcat_lab.corpus.load import load_corpus
-from wordcat_lab.widgets.blocks import Block, Changes, block, counted, line
+from wordcat_lab.summaries import counted
+from wordcat_lab.widgets.blocks import Block, Changes, block, line
 from wordcat_lab.widgets.panel import Outcome, Panel, defaults_of, reason, require_options
 from wordcat_lab.widgets.picker import CorpusPicker
 from wordcat_lab.widgets.scores import Scores

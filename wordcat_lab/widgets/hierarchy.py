@@ -7,6 +7,7 @@ from wordcat_lab.bigrams import METRICS, BigramHierarchy
 from wordcat_lab.bigrams.hierarchy import METHODS, bigram_hierarchy
 from wordcat_lab.bigrams.metrics import metric_name
 from wordcat_lab.cache import Cache
+from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Block, Changes, block
 from wordcat_lab.widgets.trees import TreeExplorer
@@ -97,7 +98,7 @@ class HierarchyExplorer(TreeExplorer[BigramHierarchy]):
         contexts = result.shared_contexts(number, height, n=14)
         title = b.line(
             block("span.wc-title", f"Cluster {number} of level {height}"),
-            b.muted(b.counted(len(words), "word")),
+            b.muted(counted(len(words), "word")),
         )
         cluster = title, _members(result, number, height, focus), words, contexts
         return self._layout(figures, f"{height}:{number}", level, (level, "purity"), *cluster)

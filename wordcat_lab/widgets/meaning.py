@@ -67,6 +67,8 @@ class MeaningExplorer(Explorer[Ranked]):
         contexts = result.shared_contexts(number, n=10)
         context = focus["context"] if focus["context"] in contexts["context"].tolist() else None
         pick = focus["pick"] if set(focus["pick"]) <= set(words) else []
+        if not (context or pick or contexts.empty) and result.links(number).empty:
+            context = contexts["context"].iloc[0]
         if focus["tab"] == "graph":
             data = views.graph_data(_network(result, number, words[:_MOST_NODES]))
             tab = [
@@ -257,4 +259,5 @@ def _evidence(
         lines = result.evidence(*pick, limit=sentences.MOST_INSTANCES)
     else:
         lines = result.sentences(number, limit=sentences.MOST_INSTANCES)
+        lines = lines[lines["pattern"].isin(result.patterns["pattern"])]  # contexts have chips
     return block("div", head, *sentences.instances(corpus, pick or words, lines, pattern, shown))

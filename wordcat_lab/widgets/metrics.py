@@ -8,6 +8,7 @@ from wordcat_lab.bigrams import METRICS, BigramHierarchy, distance_by_frequency
 from wordcat_lab.bigrams.hierarchy import bigram_hierarchy
 from wordcat_lab.bigrams.metrics import Metric, checked, metric_name
 from wordcat_lab.cache import Cache
+from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Block, Changes, block
 from wordcat_lab.widgets.explorer import Explorer
@@ -178,14 +179,14 @@ class MetricComparison(Explorer[Trees]):
             block("div.wc-title", name, title=metric_name(tree.parameters["metric"])),
             block(
                 "div",
-                b.muted(f"{b.counted(len(sizes), 'cluster')}; the largest has {share:.0%}"),
+                b.muted(f"{counted(len(sizes), 'cluster')}; the largest has {share:.0%}"),
                 b.meter(share),
             ),
             score,
             block("div", block("h4", "Nearest words"), b.table([], nearest)),
             block(
                 "div",
-                block("h4", f"Its cluster: {b.counted(len(cluster), 'word')}"),
+                block("h4", f"Its cluster: {counted(len(cluster), 'word')}"),
                 b.words(cluster, b.setting("word"), most=20, found=[word]),
             ),
             data_metric=name,

@@ -205,7 +205,7 @@ class Panel(anywidget.AnyWidget, Generic[Outcome]):
         ]
         state = {"answered": self._answered, "unfinished": self._unfinished}
         page = {"blocks": blocks, "running": bool(self._running), **state}
-        self._page = json.dumps(page, ensure_ascii=False, separators=(",", ":"), default=_plain)
+        self._page = json.dumps(page, separators=(",", ":"), default=_plain)
         for job in [job for job in self._running if job not in self._watched]:
             self._watched.add(job)
             job.add_done_callback(self._on_done)

@@ -5,6 +5,7 @@ from typing import Any
 
 from wordcat_lab.corpus.corpus import Corpus
 from wordcat_lab.patterns import SymmetricCategories
+from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Block, Changes, block
 
@@ -24,8 +25,8 @@ def controls(
     windows = b.log_stops(max(1, corpus.n_words / 100), corpus.n_words / 2, whole=True)
 
     def slider(name: str, stops: Any, label: str, help: str) -> Block:
-        about = {"note": notes.get(name, ""), "zone": zones.get(name)}
-        return b.slider(name, settings[name], stops, label, help, **about)
+        note, zone = notes.get(name, ""), zones.get(name)
+        return b.slider(name, settings[name], stops, label, help, note=note, zone=zone)
 
     def select(name: str, options: dict[Any, str], label: str, help: str) -> Block:
         value = settings[name]
@@ -97,12 +98,12 @@ def _notes(found: SymmetricCategories) -> dict[str, str]:
         return f"cuts at M1–M3 {sign} {scores}; {rest}"
 
     return {
-        "th": f"{b.counted(funnel['high-frequency words'], 'word')} can frame a pattern",
-        "tc": f"{b.counted(funnel['content words'], 'word')} can be X or Y",
-        "tp": f"a pattern needs {b.counted(least, 'instance')}",
+        "th": f"{counted(funnel['high-frequency words'], 'word')} can frame a pattern",
+        "tc": f"{counted(funnel['content words'], 'word')} can be X or Y",
+        "tp": f"a pattern needs {counted(least, 'instance')}",
         "zt": cut("zt", "top", "≥"),
         "zb": cut("zb", "bottom", "≤"),
-        "window_size": b.counted(n_words // size, "window") if size else "the whole corpus at once",
+        "window_size": counted(n_words // size, "window") if size else "the whole corpus at once",
     }
 
 

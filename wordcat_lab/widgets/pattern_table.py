@@ -1,8 +1,7 @@
 """The pattern explorer's table of candidates: sorted, searched, and forced in or out."""
 
-import pandas as pd
-
 from wordcat_lab.patterns import SymmetricCategories
+from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Block, Changes, block
 
@@ -38,7 +37,7 @@ def pattern_table(found: SymmetricCategories, focus: Changes) -> list[Block]:
     return [
         b.line(
             b.text_box("pattern_search", focus["pattern_search"], "Find a pattern"),
-            b.muted(b.counted(len(table), "pattern")),
+            b.muted(counted(len(table), "pattern")),
         ),
         block(
             "div.wc-scroll.wc-patterns",
@@ -51,8 +50,7 @@ def pattern_table(found: SymmetricCategories, focus: Changes) -> list[Block]:
 
 
 def selected_patterns(found: SymmetricCategories) -> list[str]:
-    patterns: pd.DataFrame = found.patterns
-    return patterns["pattern"][patterns["selected"]].tolist()
+    return found.patterns["pattern"][found.patterns["selected"]].tolist()
 
 
 def _row(row: Changes, settings: Changes, current: str | None) -> Block:

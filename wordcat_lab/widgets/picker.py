@@ -164,11 +164,12 @@ class CorpusPicker(Panel[Any]):
         rows = [
             block(
                 b.marked("tr", path == self._made_with.get("source")),
-                b.cell(block("bdi", path.name + "/" * path.is_dir())),
+                b.cell(block("bdi", path.name + "/" * os.path.isdir(path))),
                 block(
                     "td.wc-figure-cell",
-                    path.is_file() and f"{path.stat().st_size / 1000:,.1f} kB",
-                    path.is_dir() and b.button("Look inside", {"inside": [*inside, path.name]}),
+                    os.path.isfile(path) and f"{path.stat().st_size / 1000:,.1f} kB",
+                    os.path.isdir(path)
+                    and b.button("Look inside", {"inside": [*inside, path.name]}),
                 ),
                 set={"path": [*inside, path.name]},
             )

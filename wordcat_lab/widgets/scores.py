@@ -5,6 +5,7 @@ from typing import Any
 from wordcat_lab import evaluation, plots
 from wordcat_lab.evaluation.members import member_table
 from wordcat_lab.results import Result
+from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Block, block
 
@@ -128,7 +129,7 @@ def _row(label: str, row: Any, score: float) -> Block:
 def _sizes(row: Any) -> Block:
     return block(
         "p.wc-why",
-        f"{b.counted(int(row['categories']), 'category', 'categories')}, of {row['mean_size']:.1f} "
+        f"{counted(int(row['categories']), 'category', 'categories')}, of {row['mean_size']:.1f} "
         f"words on average and {row['largest']:,.0f} at most. The gold has {row['covered']:.0%} of "
         "their words. Chance is the score of the same words, shuffled.",
     )

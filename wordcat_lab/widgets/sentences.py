@@ -12,6 +12,7 @@ from wordcat_lab.classes.contexts import EDGES
 from wordcat_lab.corpus.concordance import matching_lines
 from wordcat_lab.corpus.corpus import Corpus
 from wordcat_lab.results import shortened
+from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Block, block
 
@@ -39,8 +40,8 @@ def sentences(lines: pd.DataFrame, shown: int, documents: pd.Series | None = Non
     ]
     backwards = any(unicodedata.bidirectional(c) in ("R", "AL") for c in first["match"].iloc[0])
     total = (
-        f"{b.counted(len(documents), 'match', 'matches')} in "
-        f"{b.counted(documents.nunique(), 'document')}"
+        f"{counted(len(documents), 'match', 'matches')} in "
+        f"{counted(documents.nunique(), 'document')}"
     )
     return block(
         "div",
@@ -76,7 +77,7 @@ def instances(
             name, f"{n:,}", {"pattern": None if name == pattern else name}, pressed=name == pattern
         )
         for place, (name, n) in enumerate(counts.items())
-        if place < 12 or name == pattern
+        if place < 9 or name == pattern
     ]
     if pattern in counts:
         lines = lines[lines["pattern"] == pattern]

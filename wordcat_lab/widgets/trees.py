@@ -35,8 +35,8 @@ class TreeExplorer(Explorer[Outcome]):
     def _change(self, name: str, value: Any) -> None:
         focus = self._focus
         if name == "node":
-            words = next((node["words"] for node in self._tree["nodes"] if node["id"] == value), [])
-            focus.update(_fresh_cluster(), word="", anchor=words[0] if words else None)
+            heads = (node["words"][0] for node in self._tree["nodes"] if node["id"] == value)
+            focus.update(_fresh_cluster(), word="", anchor=next(heads, None))
         elif name == "word":
             focus["word"] = value
             if word := self._find(value):

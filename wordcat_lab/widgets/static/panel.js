@@ -50,7 +50,9 @@ class Page {
       this.link.set(element.block.set);
     };
     element.onclick = act;
-    if (tag !== "button") element.onkeydown = (event) => event.key === "Enter" && event.target === element && act(event);
+    element.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && event.target === element && tag !== "button") act(event);
+    });
     return element;
   }
 
