@@ -184,8 +184,9 @@ def test_running_out_of_memory_names_the_fix(toy, monkeypatch):
         raise MemoryError
 
     monkeypatch.setattr(matrix, "_add_side", no_memory)
-    with pytest.raises(ValueError, match="not enough memory.*Lower n_words"):
-        wl.bigram_hierarchy(toy)
+    for function in (wl.bigram_hierarchy, wl.bigrams.distance_by_frequency):
+        with pytest.raises(ValueError, match="not enough memory.*Lower n_words"):
+            function(toy)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from wordcat_lab import checks, parallel
 from wordcat_lab.bigrams.fuzzy import checked_q, cluster_fuzzily
 from wordcat_lab.bigrams.greedy import cluster_greedily
 from wordcat_lab.bigrams.level import Level, cluster_vectors
-from wordcat_lab.bigrams.matrix import Keeper, distance_matrix, keeper, nearest
+from wordcat_lab.bigrams.matrix import Keeper, distance_matrix, enough_memory, keeper, nearest
 from wordcat_lab.bigrams.metrics import Metric, Terms, checked, terms_of
 from wordcat_lab.bigrams.result import BigramHierarchy, level_categories, stored_counts
 from wordcat_lab.bigrams.vectors import Vectors, bigram_vectors, element_ids
@@ -72,16 +72,11 @@ def bigram_hierarchy(
         vectors = bigram_vectors(corpus, n_words=n_words, client=client, cache=cache)
         steps.update()
         keep = keeper(cache, corpus, vectors)
-        try:
+        with enough_memory(len(ids)):
             levels, (neighbours, gaps) = keep(
                 (*terms, method, q if method == "fuzzy" else None),
                 lambda: _climb(vectors, terms, method, q, keep, steps.update),
             )
-        except MemoryError:
-            raise ValueError(
-                f"There is not enough memory to compare every pair of {len(ids):,} words, which "
-                f"takes about {24e-9 * len(ids) ** 2:.1f} GB. Lower n_words."
-            ) from None
     table = _levels_table(vectors.elements, levels)
     return BigramHierarchy(
         parameters={"metric": metric, "n_words": int(n_words), "q": q, "method": method},

@@ -1,6 +1,7 @@
 """The distance between every two elements: the metric on their rows, plus that on their columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import combinations_with_replacement
 from typing import Any, TypeAlias
@@ -11,7 +12,7 @@ from scipy.sparse import csr_array
 
 from wordcat_lab import parallel
 from wordcat_lab.bigrams.metrics import Kernel, Metric, Terms, plain_blas, terms_of
-from wordcat_lab.bigrams.vectors import Vectors, as_vectors
+from wordcat_lab.bigrams.vectors import Vectors, as_vectors, memory_for
 from wordcat_lab.cache import Cache, remembered
 from wordcat_lab.corpus.corpus import Corpus
 
@@ -43,14 +44,26 @@ def keeper(cache: Cache | None, corpus: Corpus, vectors: Vectors) -> Keeper:
 
 def distance_matrix(vectors: Vectors, terms: Terms, keep: Keeper | None = None) -> np.ndarray:
     """A new array of distances. Each kernel's part is kept alone, so any mix can reuse it."""
-    total = np.zeros((len(vectors), len(vectors)))
-    for kernel, weight in terms:
-        compute = partial(_kernel_matrix, vectors, kernel)
-        part = keep(kernel, compute) if keep else compute()
-        for rows in _tiles(len(vectors)):
-            total[rows] += weight * part[rows]
-        del part  # or it would outlive the making of the next
+    with enough_memory(len(vectors)):
+        total = np.zeros((len(vectors), len(vectors)))
+        for kernel, weight in terms:
+            compute = partial(_kernel_matrix, vectors, kernel)
+            part = keep(kernel, compute) if keep else compute()
+            for rows in _tiles(len(vectors)):
+                total[rows] += weight * part[rows]
+            del part  # or it would outlive the making of the next
     return total
+
+
+@contextmanager
+def enough_memory(n_words: int) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise ValueError(
+            f"There is not enough memory to compare every pair of {n_words:,} words, which takes "
+            f"about {memory_for(n_words)}. Lower n_words."
+        ) from None
 
 
 def _tiles(size: int) -> list[slice]:

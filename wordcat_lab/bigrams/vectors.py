@@ -16,7 +16,7 @@ from wordcat_lab.corpus.corpus import Corpus, require_corpus
 from wordcat_lab.counting import tally
 from wordcat_lab.summaries import Summarized
 
-MAX_WORDS = 10_000  # a table of distances then takes 800 MB, and up to three exist at once
+MAX_WORDS = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +85,7 @@ def element_ids(corpus: Corpus, n_words: int) -> np.ndarray:
     if len(ids) > MAX_WORDS:
         raise ValueError(
             f"n_words must be at most {MAX_WORDS:,}, not {n_words:,}: bigram clustering compares "
-            f"every pair, and {len(ids):,} words would need about {24e-9 * len(ids) ** 2:,.1f} GB. "
+            f"every pair, and {len(ids):,} words would need about {memory_for(len(ids))}. "
             "Lower n_words, or use word_classes, which takes the whole vocabulary."
         )
     if len(ids) < 2:
@@ -95,6 +95,11 @@ def element_ids(corpus: Corpus, n_words: int) -> np.ndarray:
             f"{len(ids)}{hidden}. Give it more text."
         )
     return ids
+
+
+def memory_for(n_words: int) -> str:
+    """Up to three square tables of floats exist at once."""
+    return f"{3 * 8e-9 * n_words**2:,.1f} GB"
 
 
 def _count(
