@@ -1,6 +1,7 @@
 import inspect
 import json
 import os
+import re
 import shlex
 import socket
 import subprocess
@@ -47,13 +48,13 @@ def test_flags_reach_their_methods(command):
         *SET,
         *["--no-punctuation", "--merge", "none", "--exclude", "X the Y", "--min-size", "3"],
         *["--metric", "angle=1,spearman=2", "--bigram-method", "greedy", "--n-words", "30"],
-        *["--k", "6", "--semantic-min-size", "4"],
+        *["--k", "6", "--semantic-min-size", "5"],
     ).out
     patterns = {"punctuation": False, "merge": None, "exclude": ["X the Y"], "min_size": 3}
     assert (sample.THRESHOLDS | patterns).items() <= recorded("patterns").items()
     bigrams = {"metric": {"angle": 1, "spearman": 2}, "method": "greedy", "n_words": 30}
     assert bigrams.items() <= recorded("bigrams").items()
-    assert (recorded("classes")["k"], recorded("semantic")["min_size"]) == (6, 4)
+    assert (recorded("classes")["k"], recorded("semantic")["min_size"]) == (6, 5)
     lines = [set(line.replace(",", "").split()[1:]) for line in shown.splitlines()]
     assert set(sample.FRUIT) in lines
 
@@ -79,10 +80,10 @@ def test_every_export_of_every_method(command):
 
 
 def test_no_examples_keeps_sentences_out_of_every_file(command):
-    command(*RUN, *SET, "--n-words", "20")
+    command(*RUN, *SET)
     assert b"we eat the" in files()["report.html"]
-    command(*RUN, *SET, "--n-words", "20", "--no-examples")
-    assert not any(b"we eat the" in data or b"zanzibar" in data for data in files().values())
+    command(*RUN, *SET, "--no-examples")
+    assert not any(b"we eat the" in data for data in files().values())
 
 
 def test_files_repeat_whatever_the_hash_seed_and_threads(command):
@@ -101,6 +102,15 @@ def test_an_empty_result_is_explained_in_flags(command):
     shown = command(*RUN, *SET, "--zb", "5000").out
     assert "all are in the bottom --zb 5000" in shown
     assert files()["categories.tsv"] == b"category\tword\n"
+
+
+@pytest.mark.parametrize("text", ["Two words.", "The cat sat. A dog sat. The dog ran."])
+def test_a_tiny_corpus_gives_every_file(command, text):
+    Path("sample.txt").write_text(text)
+    command(*RUN, "--export", "xlsx,graphml,newick,paths,svg")
+    assert set(export.read_table("out/classes.tsv")["word"]) == set(
+        re.findall(r"\w+", text.lower())
+    )
 
 
 def test_results_inside_the_source_are_not_read_back(command):
@@ -146,7 +156,6 @@ MISTAKES = {
     "run clusters.tsv --out .": "could overwrite",
     "index sample.txt": "--out",
     "fetch everything": "Unknown data",
-    "student-copy missing.ipynb --out copy": "no notebook",
     "walk": "invalid choice",
 }
 

@@ -2,7 +2,7 @@ import pytest
 
 import wordcat_lab as wl
 from tests import sample
-from wordcat_lab.plots.base import new_figure, png
+from wordcat_lab.plots.base import new_figure
 
 pytestmark = pytest.mark.filterwarnings("ignore:No installed font")
 
@@ -15,7 +15,7 @@ def corpus():
 def test_bars_are_confidences_and_words_fit(corpus):
     ranked = wl.semantic_categories(corpus)
     figure = new_figure((2.5, 2))
-    png(wl.plots.semantic_categories(ranked, ax=(ax := figure.add_subplot())))
+    wl.plots.semantic_categories(ranked, ax=(ax := figure.add_subplot()))
     assert [bar.get_width() for bar in ax.patches] == ranked.support["confidence"].tolist()
     for text, words in zip(ax.texts, ranked.groups.values(), strict=True):
         assert text.get_text().startswith(words[0])

@@ -118,10 +118,16 @@ BIGRAMS: Flags = {
 }
 SEMANTIC: Flags = {
     "semantic_words": _value("N", whole(2), "how many frequent words to group (default: 10000)"),
-    "semantic_min_size": _value("N", whole(2), "hide smaller categories (default: 3)"),
+    "semantic_min_size": _value("N", whole(2), "hide smaller categories (default: 4)"),
     "semantic_patterns": {"action": "store_false", "help": "use contexts alone"},
 }
-CLASSES: Flags = {"k": _value("N", whole(1), f"the number of classes (default: {USUAL_K})")}
+CLASSES: Flags = {
+    "k": _value("N", whole(1), f"how many classes (default: {USUAL_K}, or fewer in a tiny corpus)"),
+    "objective": {
+        "choices": ["grammar", "information"],
+        "help": "seek parts of speech (default), or mutual information alone",
+    },
+}
 GROWING: Flags = {
     "seeds": _value("WORDS", _words, "seeds such as army,navy; can be repeated", action="append"),
     "avoid": _value("WORDS", _words, "words to stay away from", action="extend"),

@@ -93,8 +93,8 @@ def _find(corpus: Corpus, methods: list[str], args: Namespace, client: Any) -> d
         options = {flags.KEYWORDS.get(k, k): v for k, v in given(args, method.flags).items()}
         if name == "patterns":
             options, note = _with_suggestions(wl.suggest_thresholds(corpus, **shared), options)
-        if name == "classes":  # a tiny corpus has fewer words than the usual number of classes
-            options.setdefault("k", max(1, min(flags.USUAL_K, int(corpus.eligible.sum()))))
+        if name == "classes":  # a tiny corpus has too few words for the usual number
+            options.setdefault("k", max(1, min(flags.USUAL_K, int(corpus.eligible.sum()) // 4)))
         results[name] = getattr(wl, method.function)(corpus, **options, **common)
         _show(method.title, results[name], args.show, note)
     for number, words in enumerate(seeds, 1):
