@@ -1,0 +1,100 @@
+"""Saved results, and the files that each format version must go on opening."""
+
+import json
+import zipfile
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wordcat_lab as wl
+from tests import sample
+
+SAVED = Path(__file__).parent / "saved"
+METHODS = {
+    "symmetric_categories": sample.found,
+    "bigram_hierarchy": wl.bigram_hierarchy,
+    "semantic_categories": wl.semantic_categories,
+    "grow_category": lambda corpus: wl.grow_category(corpus, ["pear", "plum"], n=4),
+    "word_classes": lambda corpus: wl.word_classes(corpus, k=6),
+}
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return sample.corpus()
+
+
+@pytest.fixture
+def file(corpus, tmp_path):
+    sample.found(corpus).save(tmp_path / "found.result")
+    return tmp_path / "found.result"
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_field_survives(corpus, method, tmp_path):
+    result = METHODS[method](corpus)
+    result.save(tmp_path / "a")
+    again = wl.load_result(tmp_path / "a", corpus=corpus)
+    assert (type(again), repr(again)) == (type(result), repr(result))
+    for name in {field.name for field in fields(result)} - {"corpus", "saved_source"}:
+        before, after = getattr(result, name), getattr(again, name)
+        if isinstance(before, pd.DataFrame | pd.Series):
+            assert before.equals(after), name
+        elif isinstance(before, np.ndarray):
+            np.testing.assert_array_equal(before, after, strict=True)
+        else:
+            assert json.loads(json.dumps(before)) == json.loads(json.dumps(after)), name
+
+
+def test_evidence_needs_the_same_corpus(file, corpus):
+    assert len(wl.load_result(file, corpus=corpus).evidence("pear", "plum"))
+    with pytest.raises(ValueError, match="holds no text"):
+        wl.load_result(file).evidence("pear", "plum")
+    with pytest.raises(ValueError, match="came from another corpus"):
+        wl.load_result(file, corpus=corpus.sample(5000))
+
+
+def test_a_cut_file_is_refused(file):
+    file.write_bytes(file.read_bytes()[:-40])
+    with pytest.raises(ValueError, match="is damaged"):
+        wl.load_result(file)
+
+
+def test_a_later_version_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "later", "w") as archive:
+        archive.writestr("result.json", '{"version": 99}')
+    with pytest.raises(ValueError, match="newer Wordcat Lab"):
+        wl.load_result(tmp_path / "later")
+
+
+def test_a_failed_save_leaves_the_earlier_file(file, corpus, monkeypatch):
+    def failing(*_):
+        raise OSError(28, "No space left on device")
+
+    earlier = file.read_bytes()
+    monkeypatch.setattr(zipfile.ZipFile, "writestr", failing)
+    with pytest.raises(OSError, match="Could not write .*found.result: No space left"):
+        wl.bigram_hierarchy(corpus).save(file)
+    assert file.read_bytes() == earlier
+    assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_corpus_of_version_1():
+    corpus = wl.load_corpus(SAVED / "version-1" / "corpus")
+    assert corpus.fingerprint == wl.Corpus.from_sentences(sample.sentences(300)).fingerprint
+    assert corpus.stop_words == ("lime",)
+    assert corpus.concordance(sample.SECRET)["left"].tolist() == ["we eat the pear and plum"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_result_of_version_1(method, tmp_path):
+    folder = SAVED / "version-1"
+    result = wl.load_result(folder / f"{method}.result", corpus=wl.load_corpus(folder / "corpus"))
+    groups = json.loads((folder / "groups.json").read_bytes())[method]
+    assert result.function == method
+    assert list(result.groups.values()) == groups
+    wl.export.report(result, tmp_path / "report.html")  # reads its evidence too
+    assert "pear" in (tmp_path / "report.html").read_text(encoding="utf-8")
