@@ -144,7 +144,7 @@ def purity(categories: pd.DataFrame, gold: Gold) -> float:
     return _purity_row(categories, gold, resamples=1, shuffles=1)["score"]
 
 
-def _purity_row(categories: pd.DataFrame, gold: Gold, **options: int) -> pd.Series:
+def _purity_row(categories: pd.DataFrame, gold: Gold, **options: Any) -> pd.Series:
     return grammar_scores(categories, gold, **options).loc["purity"]
 
 
