@@ -6,11 +6,11 @@ argument is a CoNLL-U treebank to score on.
 
 import sys
 from dataclasses import replace
-from time import perf_counter
 
 import pandas as pd
 
 import wordcat_lab as wl
+from benchmarks.measuring import timed
 from wordcat_lab.classes.exchange import OBJECTIVES
 from wordcat_lab.classes.pairs import token_pairs
 from wordcat_lab.classes.search import search
@@ -48,9 +48,8 @@ def scores(result: object, gold: wl.evaluation.Gold) -> list[str]:
 
 
 def ours(corpus: wl.Corpus, objective: str) -> alternatives.Run:
-    start = perf_counter()
-    classes = wl.word_classes(corpus, k=K, objective=objective)
-    return alternatives.Run(classes.categories, corpus, perf_counter() - start)
+    seconds, classes = timed(wl.word_classes, corpus, k=K, objective=objective)
+    return alternatives.Run(classes.categories, corpus, seconds)
 
 
 def peers() -> dict:

@@ -13,7 +13,7 @@ from wordcat_lab.evaluation import alternatives
 BY_LENGTH = """
 from pathlib import Path
 words = set(Path("text").read_text("utf-8").split())
-Path("paths").write_text("".join(f"{line}\\n" for line in ({row} for w in words)), "utf-8")
+Path("out/paths").write_text("".join(f"{line}\\n" for line in ({row} for w in words)), "utf-8")
 """
 CORPUS = wl.Corpus.from_sentences([["a", "чай", "new york", "."], ["a", "b", "<s>", "null"]])
 

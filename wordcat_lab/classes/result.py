@@ -13,6 +13,7 @@ from wordcat_lab.classes.tree import bit_paths
 from wordcat_lab.corpus.corpus import unknown_word
 from wordcat_lab.corpus.tokens import normalize
 from wordcat_lab.results import Result
+from wordcat_lab.summaries import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -100,9 +101,9 @@ class WordClasses(Result):
         return found
 
     def _headline(self) -> str:
-        k = len(self.paths)
         return (
-            f"{k:,} word class{'es' * (k > 1)} of {len(self.frequencies):,} words, keeping "
+            f"{counted(len(self.paths), 'word class', 'word classes')} of "
+            f"{counted(len(self.frequencies), 'word')}, keeping "
             f"{self.mutual_information:.3f} bits of mutual information"
         )
 

@@ -124,13 +124,13 @@ def word2vec(corpus: Corpus, *, epochs: int = 15) -> Word2Vec:
 
 def brown_clusters(corpus: Corpus, *, k: int = 45) -> Run:
     """Percy Liang's `wcluster`, with its defaults."""
-    flags = "--c {k} --threads {threads} --text text --output_dir ."
+    flags = "--c {k} --threads {threads} --text text --output_dir out"  # it empties that folder
     return _run(corpus, k, "wcluster", flags, word_column=1)
 
 
 def clustercat_classes(corpus: Corpus, *, k: int = 45) -> Run:
     """Jon Dehdari's `clustercat`, with its defaults: words seen under 3 times get no class."""
-    flags = "--classes {k} --threads {threads} --in text --out paths"
+    flags = "--classes {k} --threads {threads} --in text --out out/paths"
     return _run(corpus, k, "clustercat", flags, word_column=0)
 
 
@@ -144,15 +144,14 @@ def _run(corpus: Corpus, k: int, program: str, flags: str, word_column: int) -> 
     _require(program)
     command = [program, *flags.format(k=k, threads=parallel.threads()).split()]
     with _text(corpus, len(corpus.types)) as (text, spelt):
+        (out := text.with_name("out")).mkdir()
         start = perf_counter()
         ended = subprocess.run(command, cwd=text.parent, capture_output=True)
         seconds = perf_counter() - start
         if ended.returncode:
             said = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise ValueError(f"{program} failed with status {ended.returncode}. {said}".strip())
-        rows = [
-            line.split("\t") for line in text.with_name("paths").read_text("utf-8").splitlines()
-        ]
+        rows = [line.split("\t") for line in (out / "paths").read_text("utf-8").splitlines()]
     labels = {row[word_column]: row[1 - word_column] for row in rows}
     ids = np.array([i for i in np.flatnonzero(corpus.eligible) if spelt[i] in labels], int)
     classes = pd.factorize(np.array([labels[word] for word in spelt[ids]]))[0] + 1
