@@ -99,10 +99,10 @@ def _symmetric(result: Any) -> str:
     }
     sentences = [
         "Categories were found with the symmetric-pattern method of Davidov and Rappoport (2006).",
-        f"High-frequency words{' and marks' * p['punctuation']} were those above {p['th']:,g} per "
-        f"million words, and content words those below {p['tc']:,g}.",
+        f"High-frequency words{' and marks' * p['punctuation']} were those above {p['th']:,} per "
+        f"million words, and content words those below {p['tc']:,}.",
         f"Of {counted(funnel['candidates'], 'candidate pattern')} with a rate of at least "
-        f"{p['tp']:,g} per million, we selected those in the top {p['zt']:,} by {measures} "
+        f"{p['tp']:,} per million, we selected those in the top {p['zt']:,} by {measures} "
         f"measures of symmetry{bottom}{''.join(f', and {forced}' for forced in by_hand)}: "
         f"{funnel['selected patterns']:,} in all.",
         p["min_arc_count"] > 1 and f"Arcs seen under {p['min_arc_count']:,} times were dropped.",
