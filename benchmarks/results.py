@@ -5,6 +5,7 @@ Without a file name, the page is printed.
 
 import sys
 from collections.abc import Iterable
+from itertools import chain, zip_longest
 
 import pandas as pd
 
@@ -65,7 +66,8 @@ def side_by_side(runs: dict[str, Replication]) -> str:
         text += f"<br><sub>Test: {rule}</sub>" * bool(rule)
         rows.append([claim.Index, text, *(f"**{row.verdict}**<br>{row.ours}" for row in same)])
     notes = []
-    for note in dict.fromkeys(note for run in runs.values() for note in run.notes):
+    in_step = chain(*zip_longest(*(run.notes for run in runs.values())))
+    for note in filter(None, dict.fromkeys(in_step)):
         where = [name for name, run in runs.items() if note in run.notes]
         label = f"{' and '.join(where)}: " if len(where) < len(runs) else ""
         notes.append(f"- {label[:1].upper()}{label[1:]}{note}")

@@ -75,4 +75,5 @@ def test_growth_that_is_too_fast_fails():
 def test_windows_must_raise_precision_beyond_doubt(precision, low, verdict):
     index = pd.MultiIndex.from_tuples([("none", 1), ("exact", 4)], names=["agreement", "windows"])
     scores = {"precision": [0.4, precision], "precision_low": [0.35, low], "unwindowed": 0.5}
+    scores["coverage"] = [300, 30]
     assert category_claims.windows_raise_precision(pd.DataFrame(scores, index)).verdict == verdict

@@ -11,9 +11,7 @@ from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from wordcat_lab import checks
 from wordcat_lab.evaluation import grammar, meaning
 from wordcat_lab.evaluation.members import NothingToScore, named_results
-from wordcat_lab.plots.base import GREY, canvas, colour, finish, label, notice
-
-MARKERS = "os^Dv<>"
+from wordcat_lab.plots.base import GREY, MARKERS, canvas, colour, finish, label, notice
 
 
 def precision_coverage(

@@ -14,6 +14,7 @@ from wordcat_lab import checks
 from wordcat_lab.plots.base import (
     FAINT,
     GREY,
+    MARKERS,
     canvas,
     colour,
     finish,
@@ -22,7 +23,6 @@ from wordcat_lab.plots.base import (
     notice,
     style,
 )
-from wordcat_lab.plots.scores import MARKERS
 
 _THRESHOLDS = ("th", "tc", "tp", "zt", "zb")
 _MOST_TICKS = 7

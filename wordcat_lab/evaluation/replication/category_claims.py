@@ -13,6 +13,7 @@ from wordcat_lab.evaluation.usable import UsableGold
 from wordcat_lab.patterns import symmetric_categories
 
 WINDOWS, JUDGED = (2, 4, 8), 4  # numbers of windows in the table, and the one behind the verdicts
+FEWEST = 20  # words, for their precision to say anything
 KEPT = 0.9  # of the coverage, for windows not to have hurt it
 
 
@@ -91,8 +92,9 @@ def windows_raise_precision(table: pd.DataFrame) -> Claim:
     claim = "Windows raise precision."
     if "unwindowed" not in table:
         return Claim(claim=claim, ours="There is no gold for meaning, or no category to judge.")
-    if len(rows := _judged(table).dropna(subset="precision")) < 2:
-        return Claim(claim=claim, ours=f"No category to judge survives {JUDGED} windows.")
+    rows = _judged(table).dropna(subset="precision").query(f"coverage >= {FEWEST}")
+    if len(rows) < 2 or "none" not in rows.index:
+        return Claim(claim=claim, ours=f"Under {FEWEST} words to judge survive {JUDGED} windows.")
     whole, windowed = rows.loc["none", "precision"], rows.drop("none")
     changes = (f"{value:.2f} ({name})" for name, value in windowed["precision"].items())
     alike = (f"{value:.2f}" for value in windowed["unwindowed"])
@@ -101,8 +103,8 @@ def windows_raise_precision(table: pd.DataFrame) -> Claim:
         ours=f"{whole:.2f} without windows; with {JUDGED}, {' or '.join(changes)}. The ranking "
         f"alone reaches {' or '.join(alike)} at that coverage.",
         verdict=verdict(*(windowed["precision"] > whole), *(windowed["precision_low"] > whole)),
-        rule="With each kind of agreement that leaves a category, precision is higher than without "
-        "windows, and so is its whole interval.",
+        rule=f"With each kind of agreement that leaves {FEWEST} words, precision is higher than "
+        "without windows, and so is its whole interval.",
     )
 
 
