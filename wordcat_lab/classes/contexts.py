@@ -1,5 +1,7 @@
 """The neighbours that mark each class: the evidence for it."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -15,36 +17,32 @@ EDGES = ("⟨end⟩", "⟨start⟩")  # of a sentence, in the order of SIDES
 def marking_contexts(corpus: Corpus, pairs: Pairs, ids: np.ndarray, of: np.ndarray) -> pd.DataFrame:
     """The best `KEPT` contexts of each class, where word `ids[i]` has class `of[i]`, from 0."""
     members = csr_array((np.ones(len(ids), int), (of, ids)), (of.max() + 1, len(corpus.types)))
-    tokens, tables = members @ corpus.counts, []
+    tables = []
     for (name, form), edge, side in zip(
         SIDES, EDGES, (pairs.following, pairs.preceding), strict=True
     ):
-        counts = (members @ side).tocoo()
-        users = members @ csr_array((side.data > 0, side.indices, side.indptr), side.shape)
-        share = counts.data / tokens[counts.row]
-        lift = share * corpus.counts.sum() / corpus.counts[counts.col]
+        table = _best_of_side(members, side, corpus.counts)
+        words = [word or edge for word in corpus.words(table.pop("token"))]
+        table.insert(1, "context", [form.format(word) for word in words])
+        table.insert(2, "side", name)
+        table.insert(3, "word", words)
+        tables.append(table)
+    table = pd.concat(tables).sort_values(["category", "score"], ascending=[True, False])
+    return table.drop(columns="score").groupby("category").head(KEPT).reset_index(drop=True)
+
+
+def _best_of_side(members: csr_array, side: csr_array, totals: np.ndarray) -> pd.DataFrame:
+    users = (members @ csr_array((side.data > 0, side.indices, side.indptr), side.shape)).data
+    counts, chance, parts = members @ side, totals / totals.sum(), []  # cells in the same order
+    for category, (start, end) in enumerate(pairwise(counts.indptr), 1):
+        tokens, count = counts.indices[start:end], counts.data[start:end]
+        share = count / count.sum()
+        lift = share / chance[tokens]
         score = share * np.log(lift)
-        best = _best(counts.row, score)
-        words = [word or edge for word in corpus.words(counts.col[best])]
-        columns = {
-            "category": counts.row[best].astype(np.int64) + 1,
-            "context": pd.array([form.format(word) for word in words], "str"),
-            "side": pd.array([name] * len(words), "str"),
-            "word": pd.array(words, "str"),
-            "members": users.data[best],
-            "count": counts.data[best],
-            "share": share[best],
-            "lift": lift[best],
-            "score": score[best],
-        }
-        tables.append(pd.DataFrame(columns))
-    table = pd.concat(tables, ignore_index=True)
-    best = _best(table["category"].to_numpy(), table.pop("score").to_numpy())
-    return table.iloc[best].reset_index(drop=True)
-
-
-def _best(classes: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """The positions of each class's highest scores, class after class."""
-    order = np.lexsort((-scores, classes))
-    ranks = np.arange(len(order)) - classes[order].searchsorted(classes[order])
-    return order[ranks < KEPT]
+        best = np.flatnonzero(score >= np.sort(score)[-KEPT:][0])
+        best = best[np.lexsort((tokens[best], -score[best]))[:KEPT]]
+        columns = tokens, users[start:end], count, share, lift, score
+        parts.append([np.full(len(best), category), *(column[best] for column in columns)])
+    names = "category", "token", "members", "count", "share", "lift", "score"
+    whole = map(np.concatenate, zip(*parts, strict=True))
+    return pd.DataFrame(dict(zip(names, whole, strict=True)))

@@ -76,7 +76,7 @@ def _sweep(
     margins, terms = np.zeros((2, size)), np.zeros((2, size, size))
     for side, d, c in np.ndindex(2, size, size):
         margins[side, c] += tables[side, d, c]
-        terms[side, d, c] = xlogx(tables[side, d, c])
+        terms[side, d, c] = xlogx(float(tables[side, d, c]))
     for i, word in enumerate(ids):
         if classes[word] < k:
             count_word(spelt, features[i], classes[word], 1)
@@ -148,7 +148,7 @@ def _sweep(
                 class_odds(spelt, features[i], odds)
                 for c in range(k):
                     gains[c] += spelling * log(odds[c])
-            new = gains.argmax()
+            new = int(gains.argmax())
             classes[word] = new
             shift(new, repeats, 1)
             count_word(spelt, features[i], new, 1)
