@@ -46,6 +46,8 @@ def run(server, page):  # noqa: F811
     yield run
     errors = page.locator('[data-mime-type="application/vnd.jupyter.stderr"]').all_inner_texts()
     close_kernel(page)
+    # A panel's script is loaded from a blob. Other errors are JupyterLab's own.
+    page.errors[:] = [error for error in page.errors if "blob:" in error]
     assert not [text for text in errors if "Error" in text]
 
 
@@ -70,6 +72,7 @@ def test_the_pattern_explorer_from_slider_to_sentence(run):
     panel = run("04-pattern-explorer").nth(1)
     tab = panel.page
     enter(panel, "Around a word", "army")
+    expect(panel.locator(".wc-centre")).to_have_attribute("data-word", "army")
     before, placed = categories(panel), places(panel)
 
     for _ in range(3):

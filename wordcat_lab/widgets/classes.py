@@ -7,6 +7,7 @@ import pandas as pd
 from wordcat_lab import views
 from wordcat_lab.cache import Cache
 from wordcat_lab.classes import WordClasses, word_classes
+from wordcat_lab.classes.exchange import OBJECTIVES
 from wordcat_lab.summaries import counted
 from wordcat_lab.widgets import blocks as b
 from wordcat_lab.widgets.blocks import Changes, block
@@ -33,11 +34,15 @@ class ClassExplorer(TreeExplorer[WordClasses]):
 
     def _controls(self) -> list[Any]:
         stops = sorted({45, *b.log_stops(2, 500, whole=True)})
+        objectives = {name: name for name in OBJECTIVES}
         return [
             block(
                 "div.wc-sliders.wc-two",
                 b.slider("k", self._settings["k"], stops, "k", "the number of classes"),
-                b.line(block("span.wc-end", self._scores.menu(self._focus["gold"]))),
+                b.line(
+                    b.select("objective", self._settings["objective"], objectives, "objective"),
+                    block("span.wc-end", self._scores.menu(self._focus["gold"])),
+                ),
             )
         ]
 

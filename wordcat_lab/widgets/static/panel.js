@@ -74,7 +74,11 @@ class Page {
 function render({ model, el }) {
   const status = htmlNode("div.wc-status", { role: "status" });
   const content = htmlNode("div");
-  const root = htmlNode("div.wc-view.wc-panel.mathjax_ignore", { "data-lm-suppress-shortcuts": "" }, status, content);
+  const root = htmlNode("div.wc-view.wc-panel.mathjax_ignore", {}, status, content);
+  // Plain keys are the controls' own. JupyterLab would take arrows and Enter as its shortcuts.
+  root.addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter"))) event.stopPropagation();
+  });
   let clock = null;
   const showBusy = (state) => {
     const busy = state === "working" || state === "finishing";
