@@ -73,7 +73,10 @@ def section(result: Any, with_examples: bool) -> Data:
         )
     if result.function in TREES:
         return data | {"tree": dendrogram_data(result, most_words=1)["nodes"]}
-    return data | _arcs(result, listed, with_examples)
+    data |= _arcs(result, listed, with_examples)
+    if len(data["arcs"]) >= MOST_ARCS:
+        data["notes"].append("The graphs of the later categories may lack some of their arcs.")
+    return data
 
 
 def exemplified(data: Data) -> list[str]:
@@ -99,8 +102,7 @@ def _categories(result: Any, listed: pd.DataFrame) -> list[Data]:
     scores = {}
     if result.function in ("symmetric_categories", "semantic_categories"):
         column = "confidence" if "confidence" in result.support else "score"
-        name = {"score": "support"}.get(column, column)
-        scores = {n: f"{name} {value:.2f}" for n, value in result.support[column].items()}
+        scores = {n: f"{column} {value:.2g}" for n, value in result.support[column].items()}
     return [
         {
             "id": number,

@@ -127,9 +127,10 @@ class GraphPart extends Part {
         if (symmetric && source === member && !members.has(target)) ties.set(target, (ties.get(target) ?? 0) + count);
     const room = Math.min(12, MOST_NODES - members.size);
     const words = [...members, ...[...ties].sort((p, q) => q[1] - p[1]).slice(0, room).map(([other]) => other)];
+    // A word may be in dozens of categories. Only this one and its best get a colour.
     const nodes = words.map((id) => ({
       id, count: COUNTS.get(id) ?? 0, centre: members.has(id),
-      categories: (this.homes.get(id) ?? []).map((home) => home.id),
+      categories: (this.homes.get(id) ?? []).filter((home, i) => !i || home === category).map((home) => home.id),
     }));
     const arcs = this.arcsAmong(words).filter(
       (arc) => arc.symmetric || (members.has(arc.source) && members.has(arc.target)),
