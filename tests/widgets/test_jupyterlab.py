@@ -93,7 +93,7 @@ def test_the_pattern_explorer_from_slider_to_sentence(run):
     expect(sentence).to_have_attribute("data-open", "")
 
     panel.locator('.wc-arc[data-source="army"][data-target="navy"]').dispatch_event("click")
-    expect(evidence.locator(".wc-title")).to_contain_text("↔")
+    expect(evidence.locator(".wc-title")).to_have_text("army → navy")
     documents = evaluate(tab, "explorer.result.evidence('army', 'navy')['document'].nunique()")
     expect(evidence).to_contain_text(f"in {documents} documents")
     assert panel.locator(".wc-symmetric").count() and panel.locator(".wc-one-way").count()

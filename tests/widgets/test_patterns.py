@@ -99,6 +99,8 @@ def test_word_category_pattern_and_sentence_are_each_a_click_apart(explorer):
 def test_an_arc_shows_its_sentences_in_both_orders(explorer):
     shown = send(explorer, pick=["apples", "pears"])
     assert texts(shown, "wc-match") == ["apples and pears", "pears and apples"]
+    assert texts(shown, "wc-title") == ["apples ↔ pears"]
+    assert texts(send(explorer, pick=["pears", "figs"]), "wc-title") == ["figs → pears"]
 
 
 def test_a_dropped_pattern_has_a_graph_and_sentences_too(explorer):
@@ -116,8 +118,8 @@ def test_a_word_in_no_pattern_shows_its_plain_uses(explorer):
 
 
 def test_the_graph_is_a_neighbourhood_however_dense_g_is(speeches):
-    panel = wl.widgets.pattern_explorer(speeches, tc=3000)
-    data = control(send(panel, around="peace"), "graph")["data"]
+    panel = wl.widgets.pattern_explorer(speeches, tc=8000)
+    data = control(send(panel, around="people"), "graph")["data"]
     assert len(data["nodes"]) == 25 and panel.result.funnel["arcs"] > 10_000
 
 

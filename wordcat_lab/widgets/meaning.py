@@ -252,12 +252,15 @@ def _evidence(
     shown: int,
 ) -> Block:
     """The sentences of a context, or those in which patterns join the picked words or members."""
-    corpus, head = result.require_corpus(), sentences.title(pick or words, context)
+    corpus = result.require_corpus()
     if context is not None:
-        return block("div", head, sentences.uses(corpus, words, context, shown))
+        return block(
+            "div", sentences.title(words, context), sentences.uses(corpus, words, context, shown)
+        )
     if pick:
         lines = result.evidence(*pick, limit=sentences.MOST_INSTANCES)
     else:
         lines = result.sentences(number, limit=sentences.MOST_INSTANCES)
         lines = lines[lines["pattern"].isin(result.patterns["pattern"])]  # contexts have chips
+    head = sentences.title(pick or words, None, lines=lines)
     return block("div", head, *sentences.instances(corpus, pick or words, lines, pattern, shown))

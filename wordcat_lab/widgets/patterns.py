@@ -233,6 +233,6 @@ def _evidence(listing: Listing, pick: list[str], pattern: str | None, shown: int
         holding = categories.category_chips(listing, numbers)
     return block(
         "div",
-        sentences.title(pick or [str(pattern)], None, holding),
+        sentences.title(pick or [str(pattern)], None, holding, lines=lines),
         *sentences.instances(found.require_corpus(), pick, lines, pattern, shown),
     )

@@ -55,10 +55,16 @@ def sentences(lines: pd.DataFrame, shown: int, documents: pd.Series | None = Non
     )
 
 
-def title(words: list[str], context: str | None = None, *extra: Any) -> Block:
-    """What a list of sentences is about."""
+def title(
+    words: list[str], context: str | None, *extra: Any, lines: pd.DataFrame | None = None
+) -> Block:
+    """What a list of sentences is about. The `lines` of two words tell which way their arc runs."""
+    text = shortened(words, 8)
+    if len(words) == 2 and lines is not None and len(lines):
+        one_way = f"{lines['x'].iloc[0]} → {lines['y'].iloc[0]}"
+        text = " ↔ ".join(words) if lines["x"].nunique() == 2 else one_way
     return b.line(
-        block("bdi.wc-title", " ↔ ".join(words) if len(words) == 2 else shortened(words, 8)),
+        block("bdi.wc-title", text),
         context and b.chips("in the context", [b.chip(context)]),
         *extra,
     )
