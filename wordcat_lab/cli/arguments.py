@@ -111,7 +111,7 @@ def _run(sub: argparse.ArgumentParser) -> None:
         "--no-examples", action="store_true", help="put no sentence of the corpus in the report"
     )
     sub.add_argument(
-        "--show", type=flags.whole(0), default=10, metavar="N", help="lines to print for a method"
+        "--show", type=flags.whole(0), default=12, metavar="N", help="lines to print for a method"
     )
     _add(sub, "reading", flags.READING)
     for name, method in flags.METHODS.items():

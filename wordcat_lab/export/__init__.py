@@ -1,7 +1,6 @@
 """Results in the forms that other programs read. A failed write leaves the earlier file whole."""
 
-from importlib import import_module
-from typing import Any
+from wordcat_lab.lazy import on_first_use
 
 # Public name → the module that defines it. No module may share a function's name.
 _HOMES = {
@@ -15,13 +14,4 @@ _HOMES = {
 }
 
 __all__ = sorted(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return list(__all__)
+__getattr__, __dir__ = on_first_use(__name__, _HOMES)

@@ -3,8 +3,7 @@
 None touches pyplot, so they are safe on any thread. `wl.export.figure` saves one.
 """
 
-from importlib import import_module
-from typing import Any
+from wordcat_lab.lazy import on_first_use
 
 # Public name → the module that defines it. No module may share a function's name.
 _HOMES: dict[str, str] = {
@@ -27,13 +26,4 @@ _HOMES: dict[str, str] = {
 }
 
 __all__ = sorted(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return list(__all__)
+__getattr__, __dir__ = on_first_use(__name__, _HOMES)
