@@ -2,10 +2,10 @@
 
 import itertools
 import sys
-import time
 from typing import Any
 
 import wordcat_lab as wl
+from benchmarks.measuring import timed
 
 # Raising ZB changes nothing until it passes the patterns that tie at 0, so the first grid has
 # settings that select the same patterns. The second has few such.
@@ -17,11 +17,9 @@ GRIDS = {
 
 def compare(corpus: wl.Corpus, grid: dict[str, list[int]], fixed: dict[str, Any]) -> str:
     settings = [dict(zip(grid, row, strict=True)) for row in itertools.product(*grid.values())]
-    start = time.perf_counter()
-    counts = [wl.symmetric_categories(corpus, **fixed | s).funnel["categories"] for s in settings]
-    middle = time.perf_counter()
-    table = wl.sweep(corpus, wl.symmetric_categories, grid, progress=False, **fixed)
-    calls, sweep = middle - start, time.perf_counter() - middle
+    results = (wl.symmetric_categories(corpus, **fixed | setting) for setting in settings)
+    calls, counts = timed(lambda: [found.funnel["categories"] for found in results])
+    sweep, table = timed(wl.sweep, corpus, wl.symmetric_categories, grid, progress=False, **fixed)
     assert table["categories"].tolist() == counts
     return f"{calls:.1f} s | {sweep:.2f} s | {calls / sweep:.1f} times"
 

@@ -47,9 +47,9 @@ def scorers(scores: Any, words: int | None, intervals: bool) -> list[Scorer]:
             continue
         meaning, grammar = _golds(score)
         if meaning is not None:
-            found.append(_remembering(partial(_meaning, meaning, words, intervals), prefix))
+            found.append(remembering(partial(_meaning, meaning, words, intervals), prefix))
         if grammar is not None:
-            found.append(_remembering(partial(_grammar, grammar, intervals), prefix))
+            found.append(remembering(partial(_grammar, grammar, intervals), prefix))
             tagged.append(prefix)
     if len(set(tagged)) < len(tagged):
         raise ValueError(
@@ -79,7 +79,7 @@ def _own(function: Callable[[Any], Any], prefix: str, result: Any) -> Columns:
     return {prefix or getattr(function, "__name__", "score").replace("<lambda>", "score"): found}
 
 
-def _remembering(scorer: Scorer, prefix: str) -> Scorer:
+def remembering(scorer: Scorer, prefix: str = "") -> Scorer:
     """Neighbouring settings often give the same categories, which are then scored once."""
     last: tuple[Any, Columns] | None = None
 
@@ -87,7 +87,7 @@ def _remembering(scorer: Scorer, prefix: str) -> Scorer:
         nonlocal last
         if last is None or not _same_categories(result, last[0]):
             last = result, _prefixed(prefix, scorer(result))
-        return last[1]
+        return dict(last[1])
 
     return columns
 

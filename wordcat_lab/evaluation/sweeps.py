@@ -15,7 +15,7 @@ from wordcat_lab.cache import Cache, require_cache
 from wordcat_lab.corpus.corpus import Corpus, require_corpus
 from wordcat_lab.evaluation.members import NothingToScore, category_sizes
 from wordcat_lab.evaluation.sweep_order import Setting, chosen, outcomes
-from wordcat_lab.evaluation.sweep_scores import Scorer, scorers
+from wordcat_lab.evaluation.sweep_scores import Scorer, remembering, scorers
 from wordcat_lab.progress import bar
 
 METHODS = ("symmetric_categories", "bigram_hierarchy", "semantic_categories", "word_classes")
@@ -63,6 +63,7 @@ def sweep(
     _check_names(method, [*values, *fixed])
     settings = _crossed(values) if checks.flag("cross", cross) else _alone(values)
     judges = scorers(scores, scored_words, checks.flag("intervals", intervals))
+    sizes = remembering(category_sizes)
     plumbing = {"cache": Cache() if cache is None else require_cache(cache), "client": client}
     fixed = fixed | {name: value for name, value in plumbing.items() if name in accepted}
     defaults = {name: p.default for name, p in accepted.items() if p.default is not p.empty}
@@ -78,7 +79,7 @@ def sweep(
                 failures.append(result)
                 row["note"] = str(result)
             else:
-                measured = _measure(result, judges)
+                measured = _measure(result, sizes, judges)
                 row |= {f"{k}_found" if k in row else k: v for k, v in measured.items()}
             rows[number] = row
             shown.update()
@@ -151,8 +152,8 @@ def _shown(value: Any) -> Any:
     return getattr(value, "__name__", None) or str(value)
 
 
-def _measure(result: Any, judges: list[Scorer]) -> dict[str, Any]:
-    row: dict[str, Any] = category_sizes(result)
+def _measure(result: Any, sizes: Scorer, judges: list[Scorer]) -> dict[str, Any]:
+    row = sizes(result)
     if (funnel := getattr(result, "funnel", None)) is not None:
         counts = dict(funnel.items())
         row |= {name.replace(" ", "_"): counts[name] for name in _STAGES if name in counts}
