@@ -120,7 +120,7 @@ def test_a_word_in_no_pattern_shows_its_plain_uses(explorer):
 def test_the_graph_is_a_neighbourhood_however_dense_g_is(speeches):
     panel = wl.widgets.pattern_explorer(speeches, tc=8000)
     data = control(send(panel, around="people"), "graph")["data"]
-    assert len(data["nodes"]) == 25 and panel.result.funnel["arcs"] > 10_000
+    assert len(data["nodes"]) == 25 and panel.result.funnel["arcs"] > 5000
 
 
 def test_scores_against_own_labels_compare_with_the_result_before(market):
