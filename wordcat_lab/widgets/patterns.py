@@ -38,6 +38,11 @@ class PatternExplorer(Explorer[SymmetricCategories]):
     _method = symmetric_categories
     _scored_by_meaning = True
 
+    def __init__(self, *arguments: Any) -> None:
+        self._listed = lru_cache(3)(Listing)  # a result's listing serves again as the one before
+        self._around = lru_cache(1)(_around)  # a pattern that isn't selected costs a pass
+        super().__init__(*arguments)
+
     def _defaults(self) -> Changes:
         plain = defaults_of(symmetric_categories)
         suggested = plain | suggest_thresholds(self._corpus, cache=self._cache)
@@ -62,8 +67,7 @@ class PatternExplorer(Explorer[SymmetricCategories]):
 
     def _adopt(self, result: SymmetricCategories, settings: Changes) -> None:
         super()._adopt(result, result.parameters)
-        self._settings, self._listing, focus = self._made_with, Listing(result), self._focus
-        self._around = lru_cache(1)(_around)  # a pattern that isn't selected costs a pass
+        self._settings, self._listing, focus = self._made_with, self._listed(result), self._focus
         if not (result.patterns["pattern"] == focus["pattern"]).any():
             focus["pattern"] = None
         if not focus["centre"] and self._listing.groups:
@@ -100,7 +104,7 @@ class PatternExplorer(Explorer[SymmetricCategories]):
 
     def _body(self, result: SymmetricCategories) -> list[Any]:
         focus, now = self._focus, self._listing
-        before = Listing(self._before) if self._before else None
+        before = self._listed(self._before) if self._before else None
         selected = now.closest(focus["centre"]) if len(focus["centre"]) > 1 else None
         gained = now.words - before.words if before else frozenset()
         listed = categories.category_list(now, focus, selected, gained=gained)
