@@ -73,10 +73,10 @@ def time_linear(table: pd.DataFrame) -> Claim:
     power = np.polyfit(np.log(table.index), np.log(seconds), 1)[0]
     return Claim(
         claim=claim,
-        ours=f"Processor time grows as the number of words to the power {power:.1f}.",
-        verdict=verdict(power <= 1.25),
-        rule="From a quarter to all of the text, the power is at most 1.25. Fixed costs put it "
-        "below 1, and it varies a little from run to run.",
+        ours=f"Processor time grows as the number of words to the power {power:.2f}.",
+        verdict=verdict(power <= 1.1, power <= 1.5),
+        rule="From a quarter to all of the text, the power is at most 1.1, or 1.5 for partly. "
+        "Fixed costs can put it below 1, and it varies a little from run to run.",
     )
 
 
