@@ -52,7 +52,7 @@ def test_vectors_are_cut_as_tightly_as_covers_the_words():
     points = {"army": 0, "armies": 1, "xq": 3, "red": 50, "blue": 53, "green": 57, "far": 200}
     frequent = {f"w{i}": 1000 for i in range(100)}
     vectors = pd.Series(frequent | points).to_frame()
-    model = alternatives.Word2Vec(vectors, linkage(vectors[100:], "average"), 0.0)
+    model = alternatives.Word2Vec(vectors, np.ones(107), linkage(vectors[100:], "average"), 0.0)
     assert set(model.categories(3)["word"]) == {"army", "armies", "xq"}
     assert model.categories(4).groupby("category").size().tolist() == [3, 3]
     gold = {"army": "force", "red": "hue", "blue": "hue", "green": "hue"}

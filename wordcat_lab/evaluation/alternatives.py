@@ -51,6 +51,7 @@ class Word2Vec:
     """Word vectors, and the usual ways to get categories from them."""
 
     vectors: pd.DataFrame  # a row a word, most frequent first, centred and of length 1
+    counts: np.ndarray  # of those words
     merges: np.ndarray  # average linkage on cosine, over the words ranked 100 to 10,000
     seconds: float  # for training and linkage
 
@@ -79,11 +80,13 @@ class Word2Vec:
         return member_table([group for group in groups.values() if len(group) >= 3])
 
     def classes(self, k: int = 45) -> pd.DataFrame:
-        """All the words that have vectors in `k` classes, by k-means."""
+        """All the words that have vectors in `k` classes, by k-means weighted by frequency."""
         from sklearn.cluster import KMeans  # slow to import
 
         k = checks.integer("k", k, least=1, most=len(self.vectors))
-        labels = KMeans(k, random_state=0).fit_predict(self.vectors.to_numpy())
+        labels = KMeans(k, random_state=0).fit_predict(
+            self.vectors.to_numpy(), sample_weight=self.counts
+        )
         table = pd.DataFrame({"category": pd.factorize(labels)[0] + 1, "word": self.vectors.index})
         return table.sort_values("category", kind="stable", ignore_index=True)
 
@@ -96,7 +99,7 @@ def installed() -> dict[str, bool]:
 
 
 def word2vec(corpus: Corpus, *, epochs: int = 15) -> Word2Vec:
-    """gensim's skip-gram, with a window of 2, 100 dimensions and min_count 5, marks left out.
+    """gensim's skip-gram, with a window of 2, 100 dimensions and min_count 5. Marks are contexts.
 
     On more than one thread its vectors differ from run to run.
     """
@@ -110,7 +113,7 @@ def word2vec(corpus: Corpus, *, epochs: int = 15) -> Word2Vec:
     _require("gensim")
     from gensim import models
 
-    with _text(corpus, corpus.n_types) as (text, spelt):
+    with _text(corpus) as (text, spelt):
         start = perf_counter()
         options = {"sg": 1, "window": 2, "vector_size": 100, "min_count": MIN_COUNT}
         sentences = models.word2vec.LineSentence(text)
@@ -119,7 +122,8 @@ def word2vec(corpus: Corpus, *, epochs: int = 15) -> Word2Vec:
     vectors -= vectors[RANKS].mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     merges = linkage(vectors[RANKS], "average", "cosine")
-    return Word2Vec(pd.DataFrame(vectors, corpus.vocabulary[ids]), merges, perf_counter() - start)
+    table = pd.DataFrame(vectors, corpus.vocabulary[ids])
+    return Word2Vec(table, corpus.counts[ids], merges, perf_counter() - start)
 
 
 def brown_clusters(corpus: Corpus, *, k: int = 45) -> Run:
@@ -143,7 +147,7 @@ def _run(corpus: Corpus, k: int, program: str, flags: str, word_column: int) -> 
     k = checks.integer("k", k, least=2, most=require_corpus(corpus).n_types)
     _require(program)
     command = [program, *flags.format(k=k, threads=parallel.threads()).split()]
-    with _text(corpus, len(corpus.types)) as (text, spelt):
+    with _text(corpus) as (text, spelt):
         (out := text.with_name("out")).mkdir()
         start = perf_counter()
         ended = subprocess.run(command, cwd=text.parent, capture_output=True)
@@ -160,14 +164,13 @@ def _run(corpus: Corpus, k: int, program: str, flags: str, word_column: int) -> 
 
 
 @contextmanager
-def _text(corpus: Corpus, last: int) -> Iterator[tuple[Path, np.ndarray]]:
-    """A temporary file of the tokens up to id `last`, a sentence a line, and each id's spelling."""
+def _text(corpus: Corpus) -> Iterator[tuple[Path, np.ndarray]]:
+    """A temporary file of the tokens, a sentence a line, and each id's spelling."""
     tokens = enumerate(corpus.types.to_pylist())
     spelt = np.array([f"<{i}>" if AWKWARD.search(token) else token for i, token in tokens], object)
     spelt[0] = "\n"
     with tempfile.TemporaryDirectory() as folder:
         with (path := Path(folder, "text")).open("w", encoding="utf-8", newline="\n") as file:
             for shard in corpus.shards:
-                ids = shard.tokens()
-                file.write(re.sub(" ?\n ?", "\n", " ".join(spelt[ids[ids <= last]])))
+                file.write(re.sub(" ?\n ?", "\n", " ".join(spelt[shard.tokens()])))
         yield path, spelt
