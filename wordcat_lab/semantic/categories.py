@@ -61,9 +61,11 @@ def semantic_categories(
         ("word ties", n_words, use_patterns),
         lambda: neighbour_graph(space.likeness(use_patterns), allowed),
     )
-    groups = groups_in(graph, min_size, chance_strength(corpus.n_words))
+    found = space.coordination
+    joined = found.graph(len(allowed), np.full(len(found.keys), use_patterns)).sign()
+    groups = groups_in(graph, joined, min_size, chance_strength(corpus.n_words))
     if groups.members:
-        explanation = space.coordination.note
+        explanation = found.note
     else:
         explanation = _why_none(corpus, np.count_nonzero(allowed), n_words, min_size)
     return SemanticCategories(

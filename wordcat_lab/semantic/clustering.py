@@ -16,8 +16,10 @@ NEIGHBOURS = 40
 BACKGROUND = 0.85  # this much of two words' usual likeness to their neighbours counts for nothing
 SIZE_POWER = 0.35
 LARGEST = 100
-JOINING = 0.65  # of a core's mean tie, which a word needs to join it
-RELATED = 0.25  # of that word's tie: if its two cores are tied more, they are one sense of it
+# To join a core, a word's tie to it must be a share of the core's mean tie. If the word has a core
+# already, the two must be tied by less than a share of that tie, or they are one sense of it.
+JOINING, RELATED = 0.65, 0.25
+BY_PATTERNS = 0.4  # both shares, if patterns join the word to the whole core
 LEAST_CONFIDENCE = 0.25
 BLOCK = 400
 
@@ -39,7 +41,7 @@ def neighbour_graph(likeness: Likeness, allowed: np.ndarray) -> sparse.csr_array
         parts = parallel.each(lambda block: likeness.nearest(block, allowed, count), blocks)
         others, values = map(np.vstack, zip(*parts, strict=True))
     usual = np.zeros(size, np.float32)
-    usual[rows] = values.mean(axis=1)
+    usual[rows] = _usual(values, len(rows))
     values -= BACKGROUND * (usual[rows, None] + usual[others]) / 2
     tied = values > 0
     ends = np.repeat(rows, count)[tied.ravel()], others[tied]
@@ -47,8 +49,13 @@ def neighbour_graph(likeness: Likeness, allowed: np.ndarray) -> sparse.csr_array
     return graph.maximum(graph.T)
 
 
-def groups_in(graph: sparse.csr_array, min_size: int, chance: float) -> Groups:
-    """The strongest core, the strongest among the words left, and so on, each with its fringe."""
+def groups_in(
+    graph: sparse.csr_array, joined: sparse.csr_array, min_size: int, chance: float
+) -> Groups:
+    """The strongest core, the strongest among the words left, and so on, each with its fringe.
+
+    `joined` has 1 for two words that a pattern joins.
+    """
     size = graph.shape[0]
     taken, pull = np.zeros(size, bool), np.zeros(size)
     core = np.zeros(min(size, LARGEST + min_size), int)
@@ -72,7 +79,7 @@ def groups_in(graph: sparse.csr_array, min_size: int, chance: float) -> Groups:
             taken[cores[-1]] = True
     order = np.argsort(-np.array(strengths), kind="stable")
     cores, confidences = [cores[i] for i in order], _confidence(np.array(strengths)[order], chance)
-    return Groups(_with_fringes(graph, cores, confidences > 0.5), confidences)
+    return Groups(_with_fringes(graph, joined, cores, confidences > 0.5), confidences)
 
 
 def confidence_in(
@@ -82,14 +89,19 @@ def confidence_in(
     count = min(NEIGHBOURS, np.count_nonzero(allowed) - 1)
     if len(rows) < 2 or count < 1:
         return 0.0
-    usual = likeness.nearest(rows, allowed, count)[1].mean(axis=1)
+    usual = _usual(likeness.nearest(rows, allowed, count)[1], np.count_nonzero(allowed))
     ties = (likeness.between(rows, rows) - BACKGROUND * (usual[:, None] + usual) / 2).clip(0)
     strength = ties[np.triu_indices(len(rows), 1)].mean() * len(rows) ** SIZE_POWER
     return float(_confidence(strength, chance))
 
 
+def _usual(values: np.ndarray, n_words: int) -> np.ndarray:
+    """Each word's mean likeness to its nearest neighbours. Fewer are near among fewer words."""
+    return np.sort(values, axis=1)[:, -max(12, n_words // 20) :].mean(axis=1)
+
+
 def chance_strength(n_tokens: int) -> float:
-    """What the best 1% of cores reach in a text of this length whose words are shuffled."""
+    """About what the best cores reach in a text of this length whose words are shuffled."""
     return 4.3 * n_tokens**-0.2
 
 
@@ -105,9 +117,9 @@ def membership(groups: list[np.ndarray], size: int) -> sparse.csr_array:
 
 
 def _with_fringes(
-    graph: sparse.csr_array, cores: list[np.ndarray], sure: np.ndarray
+    graph: sparse.csr_array, joined: sparse.csr_array, cores: list[np.ndarray], sure: np.ndarray
 ) -> list[np.ndarray]:
-    """Each word may join one more `sure` core, to which it is tied nearly as its members are."""
+    """A word with no core may join a `sure` one, and then any word may join a second."""
     if not cores:
         return []
     holds = membership(cores, graph.shape[0])
@@ -118,13 +130,21 @@ def _with_fringes(
     own[holds.indices] = holds.tocoo().row
     (core, word), total = pulls.tocoo().coords, pulls.data
     pull = total / sizes[core]
-    kin = (between[core, own[word]] - total) / (sizes[core] * (sizes[own[word]] - 1))
-    fits = sure[core] & (pull >= JOINING * cohesion[core]) & (own[word] != core)
-    fits &= (own[word] < 0) | (kin < RELATED * pull)
-    order = np.flatnonzero(fits)[np.argsort(-pull[fits], kind="stable")]
+    coordinated = (holds @ joined)[core, word] == sizes[core]
+    close = sure[core] & (pull >= np.where(coordinated, BY_PATTERNS, JOINING) * cohesion[core])
     members = [rows.tolist() for rows in cores]
-    for at in order[np.unique(word[order], return_index=True)[1]]:
-        members[core[at]].append(word[at])
+
+    def join(fits: np.ndarray) -> None:
+        order = np.flatnonzero(fits)[np.argsort(-pull[fits], kind="stable")]
+        for at in order[np.unique(word[order], return_index=True)[1]]:
+            members[core[at]].append(word[at])
+            own[word[at]] = core[at]
+
+    inside = own[word] >= 0
+    join(close & ~inside)
+    first = own[word]
+    kin = (between[core, first] - total * inside) / (sizes[core] * (sizes[first] - inside))
+    join(close & (first != core) & (kin < np.where(coordinated, BY_PATTERNS, RELATED) * pull))
     return [np.sort(rows) for rows in members]
 
 
@@ -140,8 +160,8 @@ def _grow(
 ) -> tuple[float, int]:
     """Fill `core` from its first word, always with the free word that is tied to it most.
 
-    Returns the greatest strength on the way, mean tie × size ** SIZE_POWER, and the size that had
-    it. `pull` is all zeros before and after.
+    It stops when the strength, mean tie × size ** SIZE_POWER, would fall, and returns that and the
+    size. `pull` is all zeros before and after.
     """
     seen = [core[0]]
     total = best = 0.0
@@ -159,11 +179,13 @@ def _grow(
         for other in seen:
             if pull[other] > most:
                 most, core[size - 1] = pull[other], other
-        if most == 0 or size > max(best_size, min_size) + 3:
+        if most == 0:
             break
         total += most
         strength = total / (size * (size - 1) / 2) * size**SIZE_POWER
-        if size >= min_size and strength > best:
+        if strength <= best:
+            break
+        if size >= min_size:
             best, best_size = strength, size
     for other in seen:
         pull[other] = 0

@@ -14,7 +14,7 @@ from wordcat_lab.patterns.survey import Survey
 
 FRAME_RATE, PATTERN_RATE = 200, 20
 MOST_PATTERNS = 50
-LEAST_WEIGHT, LEAST_LIKENESS = 0.2, 0.02
+LEAST_WEIGHT, LEAST_LIKENESS = 0.25, 0.02
 SAMPLE = 1000  # arcs that measure a pattern's likeness
 
 

@@ -27,8 +27,8 @@ class SemanticCategories(Result):
         category the most frequent word comes first. A word with two senses may be in two.
     support
         By category: its `size`, its `confidence` from 0 to 1, and the share of its pairs of words
-        that some pattern has `joined`. Confidence is not a probability: 0.5 is what the best
-        categories of a shuffled text reach.
+        that some pattern has `joined`. Confidence is not a probability: 0.5 is about what
+        the best categories of a shuffled text reach.
     patterns
         The discovered patterns, with their `count`, their `symmetry` (M3), the mean `likeness` of
         their two words' contexts, and the `weight` as evidence that those earn them.
