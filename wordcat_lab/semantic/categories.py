@@ -67,7 +67,7 @@ def semantic_categories(
     if groups.members:
         explanation = found.note
     else:
-        explanation = _why_none(corpus, np.count_nonzero(allowed), n_words, min_size)
+        explanation = _why_none(corpus, int(allowed.sum()), n_words, min_size)
     return SemanticCategories(
         parameters={"n_words": n_words, "min_size": min_size, "use_patterns": use_patterns},
         explanation=explanation,

@@ -86,10 +86,11 @@ def confidence_in(
     likeness: Likeness, rows: np.ndarray, allowed: np.ndarray, chance: float
 ) -> float:
     """The confidence that these rows would have as a core."""
-    count = min(NEIGHBOURS, np.count_nonzero(allowed) - 1)
+    n_words = int(allowed.sum())
+    count = min(NEIGHBOURS, n_words - 1)
     if len(rows) < 2 or count < 1:
         return 0.0
-    usual = _usual(likeness.nearest(rows, allowed, count)[1], np.count_nonzero(allowed))
+    usual = _usual(likeness.nearest(rows, allowed, count)[1], n_words)
     ties = (likeness.between(rows, rows) - BACKGROUND * (usual[:, None] + usual) / 2).clip(0)
     strength = ties[np.triu_indices(len(rows), 1)].mean() * len(rows) ** SIZE_POWER
     return float(_confidence(strength, chance))

@@ -83,7 +83,7 @@ def least_count(corpus: Corpus) -> int:
 
 def vocabulary(corpus: Corpus, n_words: int) -> np.ndarray:
     """The ids that get a row: the commonest that recur. Any beyond `n_words` serve as contexts."""
-    recurring = np.count_nonzero(corpus.counts[1 : corpus.n_types + 1] >= least_count(corpus))
+    recurring = int(np.sum(corpus.counts[1 : corpus.n_types + 1] >= least_count(corpus)))
     return np.arange(1, min(max(recurring, 1), max(n_words, VOCABULARY)) + 1)
 
 
