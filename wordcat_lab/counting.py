@@ -114,10 +114,13 @@ def _add(
     i = j = size = 0
     while i < len(a_keys) and j < len(b_keys):
         a, b = a_keys[np.uint64(i)], b_keys[np.uint64(j)]
-        keys[size] = min(a, b)
-        counts[size] = a_counts[np.uint64(i)] * (a <= b) + b_counts[np.uint64(j)] * (b <= a)
-        i += a <= b
-        j += b <= a
+        from_a, from_b = np.int64(a <= b), np.int64(b <= a)
+        keys[np.uint64(size)] = min(a, b)
+        # A shift by 63 leaves 0. The compiler would turn a product into an unpredictable branch.
+        count = a_counts[np.uint64(i)] >> 63 - 63 * from_a
+        counts[np.uint64(size)] = count + (b_counts[np.uint64(j)] >> 63 - 63 * from_b)
+        i += from_a
+        j += from_b
         size += 1
     for k in range(i, len(a_keys)):
         keys[size], counts[size] = a_keys[k], a_counts[k]

@@ -3,6 +3,10 @@
 Each set looks for its best partner among the sets that are older than it, and waits in a heap under
 that pair. The best pair of all is then the first one whose sets both still live. A set whose
 partner has died looks again when it comes up. Memory is linear in the sets.
+
+Sets meet through each word's list of sets. Partners share more than half of their words, so they
+still meet twice if each is left off the lists of its commonest hubs, up to one less than half of
+its words. Those lists would be the longest. Bit masks count the shared hubs instead.
 """
 
 import numpy as np
@@ -13,6 +17,7 @@ from wordcat_lab.patterns.wordsets import WordSets
 
 _MASKS = 4  # integers of 64 bits for each set, which say which of the hubs it has
 HUBS = 64 * _MASKS  # the words that are in most sets
+_PLAIN = 2 * HUBS  # in `overlap`, meeting through a hub counts 1, and through another word this
 
 
 def merge_greedily(sets: WordSets, holding: np.ndarray) -> WordSets:
@@ -54,10 +59,9 @@ def _greedy(
         bounds[new + 1], sizes[new] = starts[new + 1], starts[new + 1] - starts[new]
         for at in range(starts[new], starts[new + 1]):
             word = pool[at] = members[at]
-            lists[list_stops[word]] = new
-            list_stops[word] += 1
             if bits[word] >= 0:
                 masks[new, bits[word] >> 6] |= U(1) << U(bits[word] & 63)
+        _enlist(pool[bounds[new] : bounds[new + 1]], new, lists, list_stops, bits, masks)
     overlap, met = np.zeros(2 * given, np.int32), np.empty(2 * given + 1, np.int32)
     pairs, jaccard = np.empty((2 * given, 2), np.int64), np.zeros(2 * given)
     heap, waiting = np.empty(given + 1, np.int64), 0
@@ -92,6 +96,8 @@ def _greedy(
                 _unite(pool, bounds, a, b, count, lists, list_starts, list_stops, sizes)
                 for part in range(_MASKS):
                     masks[count, part] = masks[a, part] | masks[b, part]
+                united = pool[bounds[count] : bounds[count + 1]]
+                _enlist(united, count, lists, list_stops, bits, masks)
                 seeker, count = count, count + 1
         partner, jaccard[seeker] = _best_partner(
             pool, bounds, seeker, lists, list_starts, bits, masks, sizes, overlap, met
@@ -123,7 +129,7 @@ def _unite(
     list_stops: np.ndarray,
     sizes: np.ndarray,
 ) -> None:
-    """Write the union of two dead sets as set `new`, which replaces them in its words' lists."""
+    """Write the union of two dead sets as set `new`, and take them off its words' lists."""
     i, j, at = bounds[a], bounds[b], bounds[new]
     while i < bounds[a + 1] or j < bounds[b + 1]:
         from_a = pool[i] if i < bounds[a + 1] else len(list_starts)
@@ -134,8 +140,37 @@ def _unite(
         for place in range(list_starts[word], list_stops[word]):
             other = lists[U(kept)] = lists[U(place)]
             kept += (other != a) & (other != b)
-        lists[kept], list_stops[word] = new, kept + 1
+        list_stops[word] = kept
     bounds[new + 1], sizes[new] = at, at - bounds[new]
+
+
+@njit(cache=True, nogil=True)
+def _enlist(
+    words: np.ndarray,
+    new: int,
+    lists: np.ndarray,
+    list_stops: np.ndarray,
+    bits: np.ndarray,
+    masks: np.ndarray,
+) -> None:
+    first = _first_listed(masks, new, len(words))
+    for word in words:
+        if not 0 <= bits[word] < first:
+            lists[list_stops[word]] = new
+            list_stops[word] += 1
+
+
+@njit(cache=True, nogil=True)
+def _first_listed(masks: np.ndarray, number: int, size: int) -> int:
+    """The bit of the commonest hub under which a set is listed."""
+    spare = max(size // 2 - 1, 0)
+    for part in range(_MASKS):
+        rest = masks[number, part]
+        while rest and spare:
+            rest, spare = rest & rest - U(1), spare - 1
+        if rest:
+            return 64 * part + _ones(~rest & rest - U(1))
+    return 64 * _MASKS
 
 
 @njit(cache=True, nogil=True)
@@ -161,33 +196,31 @@ def _best_partner(
     overlap: np.ndarray,
     met: np.ndarray,
 ) -> tuple[int, float]:
-    """The older set that `seeker` would best merge with, or -1, and their Jaccard overlap.
-
-    A partner has more than half of its words, so it is met even if the lists of the commoner half
-    are skipped. Those lists are the long ones, and the masks count their words instead.
-    """
+    """The older set that `seeker` would best merge with, or -1, and their Jaccard overlap."""
     size, count = sizes[seeker], 0
-    skipped, spare = masks[-1], size // 2  # no set has the last row
-    for part in range(_MASKS):
-        rest = masks[seeker, part]
-        while rest and spare:
-            rest, spare = rest & rest - U(1), spare - 1
-        skipped[part] = masks[seeker, part] ^ rest
+    first = _first_listed(masks, seeker, size)
     for word in pool[bounds[seeker] : bounds[seeker + 1]]:
-        bit = bits[word]
-        if bit >= 0 and skipped[bit >> 6] >> U(bit & 63) & U(1):
+        if 0 <= bits[word] < first:
             continue
-        at = list_starts[word]
+        at, step = list_starts[word], 1 if bits[word] >= 0 else _PLAIN
         while lists[U(at)] != seeker:
             other = met[U(count)] = lists[U(at)]
-            count += overlap[U(other)] == 0
-            overlap[U(other)] += 1
+            before = overlap[U(other)]
+            count += before == 0
+            overlap[U(other)] = before + step
             at += 1
+    twice = 0
+    for i in range(count):
+        other = met[U(twice)] = met[U(i)]
+        times = overlap[U(other)]
+        enough = (times != 1) & (times != _PLAIN)
+        overlap[U(other)] = times * enough
+        twice += enough
     best, highest = -1, 0.0
-    for other in met[:count]:
-        shared, overlap[U(other)] = overlap[U(other)], 0
+    for other in met[:twice]:
+        shared, overlap[U(other)] = overlap[U(other)] // _PLAIN, 0
         for part in range(_MASKS):
-            shared += _ones(masks[U(other), part] & skipped[part])
+            shared += _ones(masks[U(other), part] & masks[U(seeker), part])
         if 2 * shared > max(size, sizes[U(other)]):
             score = shared / (size + sizes[other] - shared)
             if score > highest or (score == highest and _compare(pool, bounds, other, best) < 0):
