@@ -4,20 +4,14 @@ python -m benchmarks.panels [CORPUS ...]
 """
 
 import sys
-from collections.abc import Callable
 from statistics import median
 from time import perf_counter
 from typing import Any
 
 import wordcat_lab as wl
+from benchmarks.measuring import timed
 
 Row = tuple[str, str, float, float]  # panel, action, seconds, seconds of the first computation
-
-
-def timed(action: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[float, Any]:
-    start = perf_counter()
-    value = action(*arguments, **options)
-    return perf_counter() - start, value
 
 
 def move(panel: Any, name: str, value: Any) -> float:

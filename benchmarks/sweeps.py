@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 import wordcat_lab as wl
-from benchmarks.measuring import timed
+from benchmarks.measuring import fastest
 
 # Raising ZB changes nothing until it passes the patterns that tie at 0, so the first grid has
 # settings that select the same patterns. The second has few such.
@@ -17,10 +17,17 @@ GRIDS = {
 
 def compare(corpus: wl.Corpus, grid: dict[str, list[int]], fixed: dict[str, Any]) -> str:
     settings = [dict(zip(grid, row, strict=True)) for row in itertools.product(*grid.values())]
-    results = (wl.symmetric_categories(corpus, **fixed | setting) for setting in settings)
-    calls, counts = timed(lambda: [found.funnel["categories"] for found in results])
-    sweep, table = timed(wl.sweep, corpus, wl.symmetric_categories, grid, progress=False, **fixed)
-    assert table["categories"].tolist() == counts
+
+    def one_by_one() -> list[int]:
+        results = (wl.symmetric_categories(corpus, **fixed | setting) for setting in settings)
+        return [found.funnel["categories"] for found in results]
+
+    def swept() -> list[int]:
+        table = wl.sweep(corpus, wl.symmetric_categories, grid, progress=False, **fixed)
+        return table["categories"].tolist()
+
+    assert swept() == one_by_one()
+    calls, sweep = fastest(one_by_one), fastest(swept)
     return f"{calls:.1f} s | {sweep:.2f} s | {calls / sweep:.1f} times"
 
 

@@ -105,4 +105,4 @@ def shortened(words: list[str], most: int) -> str:
 def category_table(corpus: Corpus, categories: np.ndarray, ids: np.ndarray) -> pd.DataFrame:
     """The one form that `.categories` has, from a category number and a word id for each row."""
     words = pd.array(corpus.types.take(np.asarray(ids, np.int64)), dtype="str")
-    return pd.DataFrame({"category": np.asarray(categories, np.int64), "word": words})
+    return pd.DataFrame({"category": np.array(categories, np.int64), "word": words}, copy=False)

@@ -1,5 +1,6 @@
 """Choosing the symmetric patterns by ZT and ZB."""
 
+import sys
 from dataclasses import dataclass
 from itertools import compress
 
@@ -24,7 +25,8 @@ class Selection:
 
     @staticmethod
     def of(scores: np.ndarray, zt: int, zb: int, top_in: str) -> "Selection":
-        higher, lower = np.empty(scores.shape, np.int64), np.empty(scores.shape, np.int64)
+        scores = np.asfortranarray(scores)  # since the work goes a measure at a time
+        higher, lower = np.empty_like(scores, np.int64), np.empty_like(scores, np.int64)
         for column, values in enumerate(scores.T):
             ranked = np.sort(values)
             higher[:, column] = len(values) - np.searchsorted(ranked, values, "right")
@@ -68,19 +70,16 @@ class Selection:
 
         Tied patterns share one fate, so every ZT from `zt_from` to `zt_to` gives the same top.
         """
-        rows = []
-        for scores, higher, lower in zip(self.scores.T, self.higher.T, self.lower.T, strict=True):
-            top, bottom = higher < self.zt, lower < self.zb
-            rows.append(
-                {
-                    "top_score": scores[top].min(initial=1.0),
-                    "top_patterns": top.sum(),
-                    "zt_from": higher[top].max(initial=-1) + 1,
-                    "zt_to": max(top.sum(), self.zt),
-                    "bottom_score": scores[bottom].max(initial=0.0),
-                    "bottom_patterns": bottom.sum(),
-                    "zb_from": lower[bottom].max(initial=-1) + 1,
-                    "zb_to": max(bottom.sum(), self.zb),
-                }
-            )
-        return pd.DataFrame(rows, pd.Index(MEASURES, name="measure"))
+        top, bottom = self.top, self.bottom
+        n_top, n_bottom = top.sum(0), bottom.sum(0)
+        columns = {
+            "top_score": self.scores.min(0, initial=1.0, where=top),
+            "top_patterns": n_top,
+            "zt_from": self.higher.max(0, initial=-1, where=top) + 1,
+            "zt_to": np.maximum(n_top, min(self.zt, sys.maxsize)),
+            "bottom_score": self.scores.max(0, initial=0.0, where=bottom),
+            "bottom_patterns": n_bottom,
+            "zb_from": self.lower.max(0, initial=-1, where=bottom) + 1,
+            "zb_to": np.maximum(n_bottom, min(self.zb, sys.maxsize)),
+        }
+        return pd.DataFrame(columns, pd.Index(MEASURES, name="measure"), copy=False)
