@@ -125,7 +125,8 @@ def test_a_page_of_text_is_enough_for_the_plainest_categories():
 
 
 @pytest.mark.parametrize(
-    "options", [{"n_words": 1}, {"min_size": 1}, {"use_patterns": "no"}, {"cache": {}}]
+    "options",
+    [{"n_words": 1}, {"min_size": 1}, {"use_patterns": "no"}, {"sample_words": 0}, {"cache": {}}],
 )
 def test_bad_options_are_named(corpus, options):
     with pytest.raises(ValueError, match=next(iter(options))):
@@ -159,10 +160,39 @@ def test_shards_disk_and_cache_change_nothing(ranked, corpus, cache, tmp_path):
     assert_same(wl.semantic_categories(corpus, cache=cache), ranked)
 
 
+def test_a_long_text_is_counted_in_a_sample_whatever_its_shards(ranked, corpus, cache):
+    half = corpus.n_words // 2
+    sampled = wl.semantic_categories(corpus, sample_words=half, cache=cache)
+    assert best(sampled) == best(ranked)
+    assert 0.45 < sampled.patterns["count"][0] / ranked.patterns["count"][0] < 0.55
+    assert len(sampled.evidence("fox", "wolf")) == len(ranked.evidence("fox", "wolf"))
+    assert "sample of" in sampled.explanation
+    assert "sample of" in wl.methods_paragraph(sampled)
+    assert "sample of" not in ranked.explanation + wl.methods_paragraph(ranked)
+    assert_same(wl.semantic_categories(planted.corpus(shard_size=20), sample_words=half), sampled)
+    assert_same(wl.semantic_categories(corpus, sample_words=None), ranked)
+
+
+@pytest.mark.parametrize("size", [1, 10, 100])
+def test_too_small_a_sample_says_so(corpus, size):
+    assert "Raise sample_words" in wl.semantic_categories(corpus, sample_words=size).explanation
+
+
+def test_a_sample_keeps_the_sentences_of_a_rare_seed():
+    rare = ["w1", "the", "stoat", "and", "fox", "w2", "."]
+    corpus = wl.Corpus.from_sentences([*planted.sentences(), rare])
+    grown = wl.grow_category(corpus, ["stoat", "wolf"], n=5, sample_words=corpus.n_words // 10)
+    assert "stoat" in grown.links(1)["source"].tolist()
+
+
 def test_dask_changes_nothing(ranked, corpus):
     distributed = pytest.importorskip("dask.distributed")
     with distributed.Client(processes=False, n_workers=2, dashboard_address=None) as client:
         assert_same(wl.semantic_categories(corpus, client=client), ranked)
+        sampled = [
+            wl.semantic_categories(corpus, sample_words=9000, client=c) for c in (client, None)
+        ]
+        assert_same(*sampled)
 
 
 def test_threads_and_hash_seeds_change_nothing(sotu, tmp_path):

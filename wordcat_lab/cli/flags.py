@@ -120,6 +120,7 @@ SEMANTIC: Flags = {
     "semantic_words": _value("N", whole(2), "how many frequent words to group (default: 10000)"),
     "semantic_min_size": _value("N", whole(2), "hide smaller categories (default: 4)"),
     "semantic_patterns": {"action": "store_false", "help": "use contexts alone"},
+    "sample_words": _value("N", whole(1), "the most words of text to count (default: 50000000)"),
 }
 CLASSES: Flags = {
     "k": _value("N", whole(1), f"how many classes (default: {USUAL_K}, or fewer in a tiny corpus)"),

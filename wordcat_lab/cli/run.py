@@ -97,6 +97,8 @@ def _find(corpus: Corpus, methods: list[str], args: Namespace, client: Any) -> d
             options.setdefault("k", max(1, min(flags.USUAL_K, int(corpus.eligible.sum()) // 4)))
         results[name] = getattr(wl, method.function)(corpus, **options, **common)
         _show(method.title, results[name], args.show, note)
+    if "sample_words" in args:
+        growing["sample_words"] = args.sample_words
     for number, words in enumerate(seeds, 1):
         results[f"grown-{number}"] = grown = wl.grow_category(corpus, words, **growing, **common)
         say(f"\n{grown!r}")

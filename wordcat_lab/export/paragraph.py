@@ -139,7 +139,7 @@ def _semantic(result: Any) -> str:
         f"The most frequent words (at most {p['n_words']:,}, without function words and the "
         f"rarest) were clustered by {likeness}. Categories had at least {p['min_size']:,} words, "
         "and were ranked by how closely their members were tied."
-    )
+    ) + _sampled(result)
 
 
 def _grown(result: Any) -> str:
@@ -148,7 +148,14 @@ def _grown(result: Any) -> str:
     return (
         f"A category was grown from the seed words {', '.join(p['seeds'])}{avoided}. Words were "
         f"chosen among the most frequent (at most {p['n_words']:,}) by {_LIKENESS}."
-    )
+    ) + _sampled(result)
+
+
+def _sampled(result: Any) -> str:
+    size = result.parameters.get("sample_words")
+    if size is None or size >= result.source["n_words"]:
+        return ""
+    return f" The counts came from a random sample of sentences, of about {size:,} words."
 
 
 def _classes(result: Any) -> str:

@@ -13,6 +13,7 @@ from wordcat_lab.semantic.clustering import Groups, chance_strength, confidence_
 from wordcat_lab.semantic.explaining import explained, shared_contexts
 from wordcat_lab.semantic.result import GrownCategory, filled
 from wordcat_lab.semantic.space import Likeness, Space, candidates, vocabulary, word_space
+from wordcat_lab.semantic.thinning import SAMPLE_WORDS, checked_size
 
 HELPERS = 3  # the best words found, which together count as one more seed
 AVOIDANCE = 0.5
@@ -25,6 +26,7 @@ def grow_category(
     avoid: str | Iterable[str] = (),
     n: int = 20,
     n_words: int = 10_000,
+    sample_words: int | None = SAMPLE_WORDS,
     cache: Cache | None = None,
     client: parallel.Client | None = None,
     progress: bool = False,
@@ -43,7 +45,7 @@ def grow_category(
         one of them than like any seed.
     n
         The most words to add.
-    n_words, cache, client, progress
+    n_words, sample_words, cache, client, progress
         As in `semantic_categories`. With a `cache`, further calls need no pass over the text.
 
     Examples
@@ -64,8 +66,10 @@ def grow_category(
         raise ValueError("Give at least one seed word, as in seeds=['army', 'navy'].")
     if both := corpus.words(np.intersect1d(seed_ids, avoid_ids)):
         raise ValueError(f"The word {both[0]!r} is in both seeds and avoid. Choose one.")
-    ids = np.union1d(vocabulary(corpus, n_words), np.concatenate([seed_ids, avoid_ids]))
-    space = word_space(corpus, ids, cache, client, progress)
+    sample_words, named = checked_size(sample_words), [*seed_ids, *avoid_ids]
+    common = vocabulary(corpus, n_words)
+    space = word_space(corpus, common, sample_words, cache, client, progress, rare=named)
+    ids = space.ids
     given, shunned = np.searchsorted(ids, seed_ids), np.searchsorted(ids, avoid_ids)
     allowed = candidates(corpus, space, n_words)
     if space.is_function[given].any():
@@ -73,7 +77,7 @@ def grow_category(
     with threadpool_limits(1, "blas"):
         rows, scores, nearest = _ranked(space.likeness(), given, shunned, allowed, n)
         confidence = confidence_in(
-            space.likeness(), rows[:100], allowed, chance_strength(corpus.n_words)
+            space.likeness(), rows[:100], allowed, chance_strength(space.n_counted)
         )
     fields = explained(corpus, space, Groups([rows], np.array([confidence])))
     members = {
@@ -89,8 +93,9 @@ def grow_category(
             "avoid": corpus.words(avoid_ids),
             "n": n,
             "n_words": n_words,
+            "sample_words": sample_words,
         },
-        explanation=space.coordination.note
+        explanation=space.note(corpus)
         if grew
         else "No word is like these seeds. Try more frequent ones, fewer to avoid, or more text.",
         members=pd.DataFrame(members).assign(

@@ -1,5 +1,6 @@
 """How alike any two words are, by all the evidence together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from wordcat_lab.corpus.corpus import Corpus
 from wordcat_lab.progress import bar
 from wordcat_lab.semantic import contexts
 from wordcat_lab.semantic.coordination import Coordination, Roles, discover, outermost
+from wordcat_lab.semantic.thinning import thinned
 from wordcat_lab.semantic.vectors import ppmi, products, reduced, unit, unit_sparse
 
 VOCABULARY = 10_000
@@ -61,6 +63,8 @@ class Space:
     """All that is known of the words that have a row."""
 
     ids: np.ndarray  # by row, rising
+    counts: np.ndarray  # by row, in the text that was counted
+    n_counted: int  # the words of that text
     is_function: np.ndarray
     positions: contexts.Positions
     roles: Roles
@@ -74,6 +78,15 @@ class Space:
         if not use_patterns:
             return plain
         return Likeness(plain.dense, (*plain.exact, self.partners), self.direct)
+
+    def note(self, corpus: Corpus) -> str:
+        """What a result should say of its evidence."""
+        if self.n_counted == corpus.n_words:
+            return self.coordination.note
+        return (
+            f"Patterns and contexts were counted in a sample of {self.n_counted:,} of the "
+            f"{corpus.n_words:,} words. Raise sample_words to count more. {self.coordination.note}"
+        ).strip()
 
 
 def least_count(corpus: Corpus) -> int:
@@ -89,19 +102,28 @@ def vocabulary(corpus: Corpus, n_words: int) -> np.ndarray:
 
 def candidates(corpus: Corpus, space: Space, n_words: int) -> np.ndarray:
     """By row, whether a word may be a member."""
-    recurs = corpus.counts[space.ids] >= least_count(corpus)
+    recurs = space.counts >= least_count(corpus)
     return (space.ids <= n_words) & recurs & corpus.eligible[space.ids] & ~space.is_function
 
 
 def word_space(
     corpus: Corpus,
     ids: np.ndarray,
+    sample_words: int | None,
     cache: Cache | None,
     client: parallel.Client | None,
     progress: bool,
+    *,
+    rare: Sequence[int] = (),
 ) -> Space:
-    key = "word space", ids.tobytes()
-    return remembered(cache, corpus, key, lambda: _build(corpus, ids, client, progress))
+    """The words `rare` get a row as well, and all their sentences are counted."""
+    more = np.setdiff1d(np.array(rare, np.int64), ids)
+    ids = np.union1d(ids, more)
+
+    def build() -> Space:
+        return _build(thinned(corpus, sample_words, more, client), ids, client, progress)
+
+    return remembered(cache, corpus, ("word space", ids.tobytes(), len(more), sample_words), build)
 
 
 def _build(
@@ -126,7 +148,9 @@ def _build(
     grammar = GRAMMAR**0.5 * unit(positions.beside(GRAMMAR_TOKENS).sqrt().toarray())
     meetings = following + following.T
     plain = Likeness(np.hstack([*smooth, grammar]), exact, -COLLOCATED * meetings.log1p())
-    return Space(ids, is_function, positions, roles, found, plain, *_by_patterns(found, meetings))
+    sizes = corpus.counts[ids], corpus.n_words
+    by_patterns = _by_patterns(found, meetings)
+    return Space(ids, *sizes, is_function, positions, roles, found, plain, *by_patterns)
 
 
 def _vectors(

@@ -147,7 +147,8 @@ class CategoryGrower(MeaningExplorer[GrownCategory]):
 
     def _compute(self, settings: Changes) -> GrownCategory:
         if settings["seeds"] is None:
-            best = semantic_categories(self._corpus, n_words=settings["n_words"], cache=self._cache)
+            same = {name: settings[name] for name in ("n_words", "sample_words")}
+            best = semantic_categories(self._corpus, **same, cache=self._cache)
             if best.categories.empty:
                 raise ValueError("Type a seed word or two.")
             settings = settings | {"seeds": best.categories["word"].iloc[:2].tolist()}
