@@ -119,8 +119,8 @@ def _add(
         # A shift by 63 leaves 0. The compiler would turn a product into an unpredictable branch.
         count = a_counts[np.uint64(i)] >> 63 - 63 * from_a
         counts[np.uint64(size)] = count + (b_counts[np.uint64(j)] >> 63 - 63 * from_b)
-        i += from_a
-        j += from_b
+        i += int(from_a)
+        j += int(from_b)
         size += 1
     for k in range(i, len(a_keys)):
         keys[size], counts[size] = a_keys[k], a_counts[k]

@@ -117,6 +117,11 @@ def test_threads_shards_and_storage_change_nothing(corpus, tmp_path, monkeypatch
     assert_same(wl.word_classes(wl.load_corpus(tmp_path / "saved"), k=20), expected)
 
 
+def test_counting_a_long_text_in_parts_changes_nothing(corpus, classes, monkeypatch):
+    monkeypatch.setattr("wordcat_lab.classes.pairs.ONE_PASS_WORDS", 0)
+    assert_same(wl.word_classes(corpus, **classes.parameters), classes)
+
+
 def test_a_cache_changes_nothing(corpus):
     cache = wl.Cache()
     for options in [{"k": 4}, {"k": 6}, {"k": 6, "objective": "information"}, {"k": 4}]:

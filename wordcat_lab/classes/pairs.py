@@ -1,6 +1,8 @@
 """How often each token follows each other one, and what that says about their classes."""
 
 from dataclasses import dataclass
+from functools import partial, reduce
+from operator import add
 
 import numpy as np
 from numba import njit
@@ -10,6 +12,9 @@ from wordcat_lab import parallel
 from wordcat_lab.cache import Cache, remembered
 from wordcat_lab.corpus.corpus import Corpus
 from wordcat_lab.counting import Tally, tally
+
+# Adding tallies up takes several times the memory of their sum, so a long text is counted in parts.
+ONE_PASS_WORDS, PASSES = 100_000_000, 4  # a power of 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +36,18 @@ class Pairs:
 
 def token_pairs(corpus: Corpus, client: parallel.Client | None, cache: Cache | None) -> Pairs:
     def count() -> Pairs:
-        following = pair_table(tally(corpus, _pair_keys, client=client), len(corpus.types))
+        passes = 1 if corpus.n_words <= ONE_PASS_WORDS else PASSES
+        shares = (tally(corpus, _pair_keys, n, passes, client=client) for n in range(passes))
+        following = reduce(add, map(partial(pair_table, size=len(corpus.types)), shares))
         return Pairs(following, following.T.tocsr())
 
     return remembered(cache, corpus, "token pairs", count)
 
 
-def _pair_keys(tokens: np.ndarray) -> np.ndarray:
+def _pair_keys(tokens: np.ndarray, share: int, passes: int) -> np.ndarray:
     keys = tokens.astype(np.uint64)
     keys[1:] |= keys[:-1] << np.uint64(32)
-    return keys
+    return keys if passes == 1 else keys.compress(tokens & passes - 1 == share)
 
 
 def pair_table(pairs: Tally, size: int) -> csr_array:

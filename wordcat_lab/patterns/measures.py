@@ -145,7 +145,7 @@ def _sizes(keys: np.ndarray, starts: np.ndarray, bits: int, n_types: int) -> np.
             key = keys[U(i)]
             low, high, backward = key >> U(bits + 1) & mask, key >> U(1) & mask, key & U(1)
             paired = U(key ^ previous == U(1))
-            symmetric += 2 * np.int64(paired)
+            symmetric += 2 * int(np.int64(paired))
             nodes[U(count)] = low
             count += seen[low] == 0
             seen[low] |= U(1) + backward | paired << U(2)
