@@ -1,4 +1,3 @@
-import doctest
 import random
 import runpy
 
@@ -9,8 +8,6 @@ from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage
 
 import wordcat_lab as wl
 from tests import sample
-from wordcat_lab.classes import induction
-from wordcat_lab.evaluation import information
 
 STEMS = [a + b + c for a in "bdfgk" for b in "aeiou" for c in "lmnr"]
 KINDS = {
@@ -170,12 +167,6 @@ def test_a_hierarchy_keeps_less_information_at_each_level(corpus):
 def test_a_word_in_two_categories_counts_in_its_first(corpus):
     first = wl.mutual_information([["the", "a"], ["baled"]], corpus)
     assert wl.mutual_information([["the", "a"], ["baled", "a"]], corpus) == first
-
-
-@pytest.mark.parametrize("module", [induction, information])
-def test_the_examples_in_docstrings(module):
-    failed, tried = doctest.testmod(module)
-    assert tried and not failed
 
 
 def test_the_targets_on_the_brown_corpus(brown, shared):

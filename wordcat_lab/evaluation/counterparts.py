@@ -29,7 +29,7 @@ def compare_categories(
     A side is a result, a table of category and word, or lists of words.
 
     >>> table = compare_categories([["army", "navy", "militia"]], [["navy", "army", "marines"]])
-    >>> table.loc[0, ["overlap", "shared", "only first", "only second"]].tolist()
+    >>> table[["overlap", "shared", "only first", "only second"]].to_numpy()[0].tolist()
     [0.5, 'army, navy', 'militia', 'marines']
     """
     labels = checks.strings("names", names)
