@@ -117,10 +117,11 @@ def id_bits(corpus: Corpus) -> int:
 
 def _batches(patterns: Tally, most: int) -> Iterator[Tally]:
     before = np.concatenate([[0], np.cumsum(patterns.counts)])
-    start = 0
+    # The commonest pattern must fit in any case. Batches as large keep the passes few in any text.
+    room, start = patterns.counts.max(initial=BATCH_INSTANCES), 0
     while start < len(patterns):
-        stop = int(np.searchsorted(before, before[start] + BATCH_INSTANCES, "right")) - 1
-        stop = min(max(stop, start + 1), start + most)
+        stop = int(np.searchsorted(before, before[start] + room, "right")) - 1
+        stop = min(stop, start + most)
         yield patterns[start:stop]
         start = stop
 
