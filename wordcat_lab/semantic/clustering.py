@@ -102,7 +102,7 @@ def _usual(values: np.ndarray, n_words: int) -> np.ndarray:
 
 
 def chance_strength(n_tokens: int) -> float:
-    """About what the best cores reach in a text of this length whose words are shuffled."""
+    """What the better cores reach in a text of this length whose words are shuffled."""
     return 4.3 * max(n_tokens, 1) ** -0.2
 
 

@@ -13,6 +13,8 @@ from wordcat_lab.results import Result, shortened
 from wordcat_lab.semantic.coordination import Roles
 from wordcat_lab.semantic.lines import context_lines
 
+BEYOND_CHANCE = 0.75  # the confidence that the very best category of a shuffled text may reach
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SemanticCategories(Result):
@@ -27,8 +29,8 @@ class SemanticCategories(Result):
         category the most frequent word comes first. A word with two senses may be in two.
     support
         By category: its `size`, its `confidence` from 0 to 1, and the share of its pairs of words
-        that some pattern has `joined`. Confidence is not a probability: 0.5 is about what
-        the best categories of a shuffled text reach.
+        that some pattern has `joined`. Confidence is not a probability: even a shuffled text
+        gives categories of up to about 0.75.
     patterns
         The discovered patterns, with their `count`, their `symmetry` (M3), the mean `likeness` of
         their two words' contexts, and the `weight` as evidence that those earn them.
@@ -112,12 +114,16 @@ class SemanticCategories(Result):
             return checks.integer("category", category, least=1, most=len(self.support))
         if holding := self.categories_of(category):
             return int(min(holding))
+        if self.corpus is not None:
+            self.corpus.id_of(category)
         known = self.categories["word"].tolist()
         raise unknown_word(category, known, "any category", "grow_category can start from it.")
 
     def _headline(self) -> str:
         words = self.categories["word"].nunique()
-        return f"{len(self.support):,} categories of meaning, with {words:,} words"
+        line = f"{len(self.support):,} categories of meaning, with {words:,} words"
+        sure = int((self.support["confidence"] > BEYOND_CHANCE).sum())
+        return f"{line}; {sure:,} surer than shuffled text gives" if words else line
 
     def _details(self) -> list[tuple[str, str]]:
         rows = [("note", self.explanation)] if self.explanation else []
