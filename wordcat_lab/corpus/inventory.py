@@ -99,6 +99,28 @@ def warn_of_files(notes: Sequence[dict[str, Any]], documents: pd.DataFrame) -> N
         (documents["words"] == 0) & documents["encoding"].notna()
     ].tolist():
         _warn(f"{len(empty):,} document(s) have no words: {listing(empty)}.")
+    if tables := _lists_of_files(documents):
+        _warn(
+            f"{len(tables):,} table(s) name the other files, and were read as text too: "
+            f"{listing(tables)}. If they are metadata, leave them out with a glob such as '*.txt'."
+        )
+
+
+def _lists_of_files(documents: pd.DataFrame) -> list[str]:
+    """The tables in most of whose rows a cell names a file, with or without its extension."""
+    is_row = documents["name"].str.contains(r":\d+$")
+    if is_row.all() or not is_row.any():
+        return []
+    paths = documents["name"][~is_row]
+    bare = paths.str.replace(".*/", "", regex=True)
+    known = pd.concat([paths, bare, bare.str.replace(r"\.\w+$", "", regex=True)])
+    rows = documents[is_row]
+    cells = rows.drop(columns=["name", "encoding", "duplicate_of", "folder"], errors="ignore")
+    naming = pd.Series(False, rows.index)
+    for _, column in cells.items():
+        naming |= pd.api.types.is_string_dtype(column) and column.isin(known)
+    shares = naming.groupby(rows["name"].str.replace(r":\d+$", "", regex=True)).mean()
+    return shares.index[shares > 0.5].tolist()
 
 
 def warn_if_unsegmented(words: pa.Array, counts: np.ndarray) -> None:

@@ -41,8 +41,10 @@ def _mask(table: pd.DataFrame, where: Any) -> np.ndarray:
     try:
         values = pd.Series(table.eval(where) if isinstance(where, str) else where)
     except (NameError, SyntaxError, TypeError, ValueError) as error:
+        cause = f": {error}" if isinstance(error, NameError | TypeError) else ""
         raise ValueError(
-            f"Could not select by {where!r}: {error}. The columns are: {', '.join(table.columns)}."
+            f"Could not select by {where!r}{cause}. Compare with ==, and put text in quotes and a "
+            f"name with spaces in `backticks`. The columns are: {', '.join(table.columns)}."
         ) from error
     if not pd.api.types.is_bool_dtype(values) or len(values) != len(table):
         raise ValueError(

@@ -190,3 +190,30 @@ def test_qualtrics_headers_are_no_answers(put):
     imports = ['{"ImportId":"startDate"}', '{"ImportId":"QID1_TEXT"}']
     rows = [["StartDate", "Q1"], ["Start Date", "Why?"], imports, ["2020-01-31", "I like pears"]]
     assert read(put("t.csv", delimited(rows))) == ["i like pears"]
+
+
+def test_a_wordier_column_than_the_one_read_is_named(tmp_path):
+    table = TABLE.assign(more="Here are some more words than the text has in it.")
+    table.to_csv(tmp_path / "t.csv", index=False)
+    for source in (table, tmp_path / "t.csv"):
+        corpus, said = load(source)
+        assert sentences(corpus) == READ and "more words in 'more' than in 'text'" in said
+        assert read(source, column="text") == READ
+
+
+@pytest.mark.parametrize("listed", ["a.txt", "a", "old/a.txt"])
+def test_a_table_of_metadata_among_the_texts_is_named(tmp_path, listed):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/a.txt").write_text("Dear sir, the pears are ripe.")
+    TABLE.to_csv(tmp_path / "texts.csv", index=False)
+    assert not load(tmp_path)[1]
+    (tmp_path / "about.csv").write_text(f"file,year,title\n{listed},1801,A letter on ripe pears\n")
+    assert "1 table(s) name the other files, and were read as text too: about" in load(tmp_path)[1]
+
+
+@pytest.mark.parametrize("query", ["year = 1801", "age group == 'old'", "party == Whig"])
+def test_a_faulty_query_is_told_how_to_write_one(query):
+    corpus = wl.load_corpus(TABLE.assign(**{"age group": ["old", "young", "old"]}))
+    with pytest.raises(ValueError, match="Compare with ==.*quotes.*backticks"):
+        corpus.select(query)
+    assert len(corpus.select("`age group` == 'old'").documents) == 2

@@ -65,6 +65,14 @@ def text_column(sample: Sequence[Mapping[str, Any]], column: str | None, partial
     )
 
 
+def wordier_column(sample: Sequence[Mapping[str, Any]], chosen: str) -> str | None:
+    """A column with more prose than the one that was chosen for its name."""
+    names = dict.fromkeys([chosen, *(name for row in sample for name in row)])
+    lengths = {name: _mean_words([row.get(name) for row in sample]) for name in names}
+    longest = max(lengths, key=lengths.__getitem__)
+    return longest if longest != chosen and lengths[longest] >= 4 else None
+
+
 def _plainly_text(ranked: list[str], lengths: dict[str, float], names: list[str]) -> str | None:
     """The one with a usual name, unless another is far longer; or else the only one with prose."""
     longest = lengths[ranked[0]]
