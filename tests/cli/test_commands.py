@@ -37,6 +37,8 @@ def test_index_builds_a_corpus_that_run_takes(command):
     assert saved.fingerprint == wl.load_corpus("sample.txt", lowercase=False).fingerprint
     assert f"{saved.n_words:,} words" in command("run", "my corpus", "--method", "bigrams").out
     assert "already tokenised" in command("run", "my corpus", "--keep-case", status=2).err
+    assert "replaces" not in shown.out
+    assert "replaces" in command("index", "sample.txt", "--out", "my corpus").out
 
 
 def test_the_catalogue_and_fetch(command):

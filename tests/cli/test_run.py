@@ -113,6 +113,14 @@ def test_a_tiny_corpus_gives_every_file(command, text):
     )
 
 
+def test_advice_and_skipped_files_need_no_python(command):
+    Path("sample.txt").write_text("The cat sat. A dog sat. The dog ran.")
+    Path("notes.rtf").write_text(r"{\rtf1 notes}")
+    shown = command("run", ".", "--out", "out", "--method", "semantic").out
+    assert "lower --semantic-min-size" in shown
+    assert [name for name, _ in json.loads(files()["parameters.json"])["skipped"]] == ["notes.rtf"]
+
+
 def test_results_inside_the_source_are_not_read_back(command):
     command("run", ".", "--out", ".")
     first = files(".")
@@ -132,6 +140,8 @@ MISTAKES = {
     "run ''": "SOURCE is empty",
     "run empty.txt": "empty.txt",
     "run two.csv": "--column",
+    "run two.csv --column one --column two": "--column: it takes one value",
+    "run sample.txt --stop-words two.csv --stop-words empty.txt": "takes one value",
     "run sample.txt --encoding klingon": "klingon",
     "run sample.txt --token-pattern '('": "(",
     "run sample.txt --tokenizer nowhere:split": "No module named 'nowhere'",

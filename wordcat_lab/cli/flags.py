@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from argparse import ArgumentTypeError, BooleanOptionalAction
+from argparse import Action, ArgumentError, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -75,8 +75,17 @@ def _value(metavar: str, convert: Callable[[str], Any], text: str, **more: Any) 
     return {"metavar": metavar, "type": convert, "help": text, **more}
 
 
+class _Once(Action):
+    """For a flag whose second use means "this too". To keep only the last would lose text."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option_string: Any = None) -> None:
+        if getattr(namespace, self.dest, value) != value:
+            raise ArgumentError(self, "it takes one value, so join the two into one first")
+        setattr(namespace, self.dest, value)
+
+
 READING: Flags = {
-    "column": _value("NAME", str, "the column of a table that holds the text"),
+    "column": _value("NAME", str, "the column of a table that holds the text", action=_Once),
     "encoding": _value("NAME", str, "the files' encoding, instead of a guess"),
     "format": _value("NAME", str, "the files' format, instead of their extension's"),
     "layer": {"choices": ["form", "lemma"], "help": "what to read of annotated files"},
@@ -84,7 +93,7 @@ READING: Flags = {
     "line_sentences": {"action": "store_true", "help": "every line end ends a sentence"},
     "token_pattern": _value("REGEX", str, "a regular expression that matches a token"),
     "tokenizer": _value("MODULE:FUNCTION", str, "splits a sentence, such as jieba:lcut"),
-    "stop_words": _value("FILE", Path, "words to keep out of categories"),
+    "stop_words": _value("FILE", Path, "words to keep out of categories", action=_Once),
     "numerals": {"action": "store_false", "help": "keep words without a letter out of categories"},
 }
 PATTERNS: Flags = {

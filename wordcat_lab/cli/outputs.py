@@ -81,9 +81,11 @@ def _figures(result: Any, stem: str) -> dict[str, Any]:
 
 
 def _parameters(results: dict[str, Result], path: Path) -> None:
+    first = next(iter(results.values()))
     record = {
         "version": wl.__version__,
-        "corpus": next(iter(results.values())).source,
+        "corpus": first.source,
+        "skipped": first.require_corpus().skipped_files,
         "methods": {
             name: {"call": result.call, "parameters": result.parameters}
             for name, result in results.items()

@@ -116,7 +116,11 @@ def _with_suggestions(offered: Options, chosen: Options) -> tuple[Options, str]:
 
 def _show(title: str, result: Result, lines: int, note: str) -> None:
     say(f"\n{title}\n{'-' * len(title)}\n{repr(result).splitlines()[0]}")
-    for text in filter(None, [note, in_flags(getattr(result, "explanation", ""))]):
+    explanation = in_flags(getattr(result, "explanation", ""))
+    if result.function == "semantic_categories":  # other methods own the plain names
+        for name in flags.SEMANTIC:
+            explanation = explanation.replace(flags.KEYWORDS.get(name, name), flags.spelt(name))
+    for text in filter(None, [note, explanation]):
         say(text)
     for category, words in _best(result, lines):
         say(words_line(category, words))

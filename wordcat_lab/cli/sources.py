@@ -19,6 +19,8 @@ from wordcat_lab.parallel import Client
 
 
 def index(args: Namespace) -> None:
+    if (args.out.expanduser() / store.MANIFEST).is_file():
+        say(f"{args.out} holds a corpus already. The new one replaces it once it is complete.")
     try:
         with connection(args) as client:
             corpus = load(args, client, args.out)

@@ -30,7 +30,7 @@ def explain(
         cause = _no_categories(options, funnel, sizes, n_pairs)
     if survey.corpus.n_words < 100_000:
         cause += f" This method needs much more text than {survey.corpus.n_words:,} words."
-    return f"{cause} suggest_thresholds(corpus) gives a start that suits the corpus."
+    return f"{cause} If the thresholds are not from suggest_thresholds, start from those."
 
 
 def _no_candidates(survey: Survey, options: Options, funnel: dict[str, int]) -> str:
