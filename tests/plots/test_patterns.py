@@ -2,6 +2,7 @@ import itertools
 import warnings
 
 import networkx as nx
+import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
@@ -9,7 +10,7 @@ from matplotlib.text import Text
 
 import wordcat_lab as wl
 from tests import sample
-from wordcat_lab.plots import fonts
+from wordcat_lab.plots import fonts, networks
 from wordcat_lab.plots.base import png
 
 pytestmark = pytest.mark.filterwarnings("ignore:No installed font")
@@ -77,6 +78,13 @@ def test_symmetric_arcs_are_lines_and_the_others_arrows():
     arcs = [("book", "note"), ("note", "book"), ("note", "paper"), ("a", "b"), ("a", "a")]
     ax = wl.plots.pattern_graph(nx.DiGraph(arcs)).axes[0]
     assert (len(ax.lines), len(ax.findobj(FancyArrowPatch))) == (1, 2)
+
+
+def test_an_arc_bends_around_a_word_in_its_way():
+    places, sizes = np.array([[0.1, 0.5], [0.9, 0.5], [0.5, 0.5]]), np.full((3, 2), 0.1)
+    around, straight = (networks._route(0, end, places, sizes)[1] for end in (1, 2))
+    assert abs(around - places[2]).max(axis=1).min() >= 0.05
+    assert np.allclose(around[[0, -1]], places[:2]) and np.allclose(straight[:, 1], 0.5)
 
 
 def test_a_word_without_arcs_gets_the_reason(found):

@@ -63,6 +63,8 @@ def symmetry(
     ax.tick_params(axis="y", length=0, pad=7)
     ax.grid(axis="y", color=FAINT, linewidth=0.6)
     ax.set(xlim=(0, None), ylim=(places[-1] + 0.7, -0.7), xlabel="share of the pattern's graph")
+    if len(ax.lines) > len(MEASURES):
+        ax.set_xlabel(f"{ax.get_xlabel()}\ndotted: where the top ZT begins; ZB can still drop one")
     if len(kept) and len(others):
         ax.axhspan(len(kept) - 0.4, places[-1] + 0.7, color=GREY, alpha=0.12, linewidth=0)
         look = {"ha": "right", "va": "center", "transform": ax.get_yaxis_transform()}

@@ -11,6 +11,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
+from matplotlib.path import Path
 from scipy.sparse.csgraph import shortest_path
 
 from wordcat_lab import checks
@@ -21,6 +22,8 @@ from wordcat_lab.plots.labels import apart, laid_out
 MOST_WORDS = 120
 BOTH_WAYS: Look = {"color": "#555555"}
 ONE_WAY: Look = {"color": "#A5A5A5", "linestyle": (0, (3, 2))}
+_BENDS = [0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3, 0.45, -0.45]  # shares of an arc's length
+_STEPS = np.linspace(0, 1, 121)
 
 
 def pattern_graph(
@@ -166,11 +169,30 @@ def _arcs(ax: Axes, graph: nx.DiGraph, places: np.ndarray, sizes: np.ndarray) ->
     for source, target, count in graph.edges(data="count", default=1):
         a, b = number[source], number[target]
         if not graph.has_edge(target, source):  # the head stops at the edge of the word's box
-            way = places[b] - places[a]
-            tip = places[b] - way * min(0.9, *(sizes[b] / 2 / abs(way).clip(min=1e-9)))
-            look: Look = {"arrowstyle": "-|>", "mutation_scale": 10, "linewidth": 0.7, "shrinkB": 0}
-            ax.add_artist(FancyArrowPatch(places[a], tip, zorder=1, **look, **ONE_WAY))
+            bend, points = _route(a, b, places, sizes)
+            inside = (abs(points - places[b]) < sizes[b] / 2).all(axis=1)
+            last = max(int(inside.argmax()) - 1, 10)
+            corners = [places[a], places[a] + _STEPS[last] * (bend - places[a]), points[last]]
+            path = Path(corners, [Path.MOVETO, Path.CURVE3, Path.CURVE3])
+            look: Look = {"arrowstyle": "-|>", "mutation_scale": 10, "linewidth": 0.7}
+            ax.add_artist(FancyArrowPatch(path=path, zorder=1, **look, **ONE_WAY))
         elif a < b:
             count += graph.edges[target, source].get("count", 1)
-            width = min(3.2, 0.4 + 0.35 * np.log2(count))
-            ax.add_line(Line2D(*places[[a, b]].T, linewidth=width, alpha=0.75, **BOTH_WAYS))
+            look = {"linewidth": min(3.2, 0.4 + 0.35 * np.log2(count)), "alpha": 0.75}
+            xs, ys = _route(a, b, places, sizes)[1].T
+            ax.add_line(Line2D(xs, ys, **look, **BOTH_WAYS))
+
+
+def _route(a: int, b: int, places: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The control point and points of the straightest curve that passes behind fewest words.
+
+    An arc that runs behind a third word looks like two arcs of that word.
+    """
+    (x, y), middle = places[b] - places[a], (places[a] + places[b]) / 2
+    bends = middle + np.outer(_BENDS, [-y, x])
+    t = _STEPS[:, None]
+    curves = (1 - t) ** 2 * places[a] + 2 * t * (1 - t) * bends[:, None] + t**2 * places[b]
+    hidden = (abs(curves[:, ::3, None] - places) < sizes / 2).all(axis=3).any(axis=1)
+    outside = (abs(curves - 0.5) > 0.5).any(axis=(1, 2))
+    best = np.argmin(hidden.sum(axis=1) + len(places) * outside)
+    return bends[best], curves[best]

@@ -21,6 +21,7 @@ LINE, WIDTH, MARGINS, NUMBERS = 0.18, 9.0, 0.85, 0.5  # inches
 LEVEL_WIDTH, TREE_SHARE = 0.3, 0.3  # a level's inches, while the tree needs no more than its share
 WORDS_A_LINE = 30  # more than ever fit
 ROW_A_WORD = 45  # a tree of at most this many words opens down to them
+NARROW = 5.0  # inches, for such a tree
 MOST_ROWS = 1000
 
 
@@ -75,7 +76,8 @@ def dendrogram(
     figure = finish(ax)
     width, height = ax.bbox.width / figure.dpi, ax.bbox.height / figure.dpi
     if grows:
-        width = WIDTH - 0.2
+        figure.set_figwidth(NARROW if top.size <= min(rows, ROW_A_WORD) else WIDTH)
+        width = figure.get_figwidth() - 0.2
     else:
         rows, lines = min(rows, max(1, int(height / LINE))), 1
     shown = _open(top, rows)
@@ -97,7 +99,8 @@ def dendrogram(
     ax.spines[:].set_visible(False)
     if is_hierarchy:
         place: dict[str, Any] = {"textcoords": "offset points", "annotation_clip": False}
-        ax.annotate("level", (places[levels[0]], 0), (9, 7), **place, color=GREY, size=FONT_SIZE)
+        key = "level" if lowest else "level          centroids are bold"
+        ax.annotate(key, (places[levels[0]], 0), (9, 7), **place, color=GREY, size=FONT_SIZE)
         options = result.parameters
         kind = f"{label(metric_name(options['metric']), 45)}, {options['method']}"
     else:
