@@ -8,7 +8,7 @@ import wordcat_lab as wl
 from tests import sample
 from tests.browser import browser, page  # noqa: F401
 from wordcat_lab import export
-from wordcat_lab.export import sections
+from wordcat_lab.export import examples, sections
 
 # ruff: noqa: F811
 
@@ -30,6 +30,14 @@ def test_arcs_and_their_sentences_are_the_results(results, report):
         by_pattern = {data["patterns"][number]: count for number, count in counts}
         assert by_pattern == found.graph.edges[source, target]["patterns"]
         assert lines and all(f"{source} and {target}" in match for _, _, match, _ in lines)
+
+
+def test_a_sentence_that_is_cut_short_shows_it():
+    corpus = wl.Corpus.from_sentences(map(list, ["abcdefghijkxlmnopqrst", "axbcdefghijk"]))
+    assert [line[1:] for line in examples.word_lines(corpus, ["x"], 2)["x"]] == [
+        ("… c d e f g h i j k", "x", "l m n o p q r s t"),
+        ("a", "x", "b c d e f g h i j …"),
+    ]
 
 
 def test_without_examples_no_sentence_is_in_the_file(results, tmp_path):

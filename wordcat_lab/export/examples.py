@@ -71,9 +71,15 @@ def _first_lines(
         shown.extend(keys[chosen].tolist())
         return starts[chosen], stops[chosen]
 
-    table = matching_lines(corpus, find, width=WIDTH, limit=n_keys * each)
+    table = matching_lines(corpus, find, width=WIDTH + 1, limit=n_keys * each)
     lines: list[list[Line]] = [[] for _ in range(n_keys)]
     columns = (table[name].tolist() for name in ("document_number", "left", "match", "right"))
     for key, number, left, match, right in zip(shown, *columns, strict=True):
-        lines[key].append((number, left[-MOST_LETTERS:], match, right[:MOST_LETTERS]))
+        lines[key].append((number, _cut(left[::-1])[::-1], match, _cut(right)))
     return lines
+
+
+def _cut(side: str) -> str:
+    """The start of one side of a match, marked if the sentence goes on."""
+    shown = " ".join(side.split(" ")[:WIDTH])[:MOST_LETTERS]
+    return side if shown == side else f"{shown} …"

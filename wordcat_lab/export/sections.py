@@ -30,7 +30,7 @@ _KINDS = {
         "Bigram clusters",
         "Cluster",
         "Words with the same words before and after them tend to be alike in grammar. Clusters "
-        "join into larger ones, up to one root.",
+        "join into larger ones, up to one root. A number in brackets counts words.",
     ),
     "semantic_categories": (
         "Semantic categories",
@@ -47,7 +47,8 @@ _KINDS = {
         "Word classes",
         "Class",
         "Every word is in one class, chosen so that a word's class says as much as possible about "
-        "the next word's. The classes resemble parts of speech.",
+        "the next word's. The classes resemble parts of speech. A number in brackets counts "
+        "words.",
     ),
 }
 

@@ -155,7 +155,7 @@ class DendrogramView {
         title: `${node.label}: ${counted(node.size, "word")}`, tabindex: 0, role: "button", "data-id": node.id,
         onclick: choose, onkeydown: (event) => event.key === "Enter" && choose(),
       },
-      word === null && htmlNode("span.wc-size", {}, node.size.toLocaleString("en")),
+      word === null && htmlNode("span.wc-size", {}, `(${node.size.toLocaleString("en")})`),
       words.map((text) => htmlNode(text === this.word ? "bdi.wc-found" : "bdi", {}, text)),
     );
   }
