@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordcat_lab.corpus.digests import continued
+from wordcat_lab.corpus.parts import OWN_COLUMNS
 
 if TYPE_CHECKING:
     from wordcat_lab.corpus.corpus import Corpus
@@ -115,7 +116,7 @@ def _lists_of_files(documents: pd.DataFrame) -> list[str]:
     bare = paths.str.replace(".*/", "", regex=True)
     known = pd.concat([paths, bare, bare.str.replace(r"\.\w+$", "", regex=True)])
     rows = documents[is_row]
-    cells = rows.drop(columns=["name", "encoding", "duplicate_of", "folder"], errors="ignore")
+    cells = rows.drop(columns=[*OWN_COLUMNS, "folder"], errors="ignore")
     naming = pd.Series(False, rows.index)
     for _, column in cells.items():
         naming |= pd.api.types.is_string_dtype(column) and column.isin(known)

@@ -38,18 +38,21 @@ def as_text(value: Any) -> str:
     return "" if value is None or value != value else str(value)
 
 
-def text_column(sample: Sequence[Mapping[str, Any]], column: str | None, partial: bool) -> str:
+def text_column(
+    sample: Sequence[Mapping[str, Any]], column: str | None, partial: bool
+) -> tuple[str, str | None]:
     """The column that the user named, or else the one that plainly holds the text.
 
+    The second value is a column with more prose, if one was passed over for a usual name.
     If the sample is `partial`, a column that is empty so far may yet be the text.
     """
     names = list(dict.fromkeys(name for row in sample for name in row))
     listed = ", ".join(repr(name[:60]) for name in names[:40]) + ", …" * (len(names) > 40)
     if column is not None:
         if column in names:
-            return column
+            return column, None
         if len(matches := [name for name in names if is_wanted(name, column)]) == 1:
-            return matches[0]
+            return matches[0], None
         raise Unreadable(f"has no column {column!r}; give column= one of its columns: {listed}")
     lengths = {name: _mean_words([row.get(name) for row in sample]) for name in names}
     ranked = sorted((name for name in names if lengths[name]), key=lambda name: -lengths[name])
@@ -58,19 +61,12 @@ def text_column(sample: Sequence[Mapping[str, Any]], column: str | None, partial
     empty = partial and any(all(row.get(n) in (None, "") for row in sample) for n in names)
     plain = _plainly_text(ranked, lengths, names)
     if plain and not (empty and lengths[plain] < 4 and not is_wanted(plain, None)):
-        return plain
+        longest = lengths[ranked[0]]
+        return plain, ranked[0] if longest > lengths[plain] and longest >= 4 else None
     raise Unreadable(
         f"has no column that is plainly the text. Its columns are {listed}; choose one, as in "
         f"column={ranked[0]!r}"
     )
-
-
-def wordier_column(sample: Sequence[Mapping[str, Any]], chosen: str) -> str | None:
-    """A column with more prose than the one that was chosen for its name."""
-    names = dict.fromkeys([chosen, *(name for row in sample for name in row)])
-    lengths = {name: _mean_words([row.get(name) for row in sample]) for name in names}
-    longest = max(lengths, key=lengths.__getitem__)
-    return longest if longest != chosen and lengths[longest] >= 4 else None
 
 
 def _plainly_text(ranked: list[str], lengths: dict[str, float], names: list[str]) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from wordcat_lab.corpus.documents import BATCH_BYTES, Document, ReadOptions
-from wordcat_lab.corpus.readers.columns import as_text, is_wanted, text_column, wordier_column
+from wordcat_lab.corpus.readers.columns import as_text, is_wanted, text_column
 from wordcat_lab.corpus.readers.files import Found, Skipped, Tally
 from wordcat_lab.corpus.readers.pieces import split_document
 
@@ -34,11 +34,10 @@ def record_documents(
     if not sample:
         return
     partial = len(sample) == SAMPLE_ROWS
-    rows = [cells for _, cells in sample]
-    column = text_column(rows, options.column, partial)
+    column, wordier = text_column([cells for _, cells in sample], options.column, partial)
     choose(column)
-    if options.column is None and (other := wordier_column(rows, column)):
-        cause = f"has more words in {other!r} than in {column!r}, which was read; give column="
+    if wordier:
+        cause = f"has more words in {wordier!r} than in {column!r}, which was read; give column="
         yield Skipped(name or "the table", cause)
     lacking = Tally(name, "record", f"there is no field {column!r}")
     for label, cells in itertools.chain(sample, records):
