@@ -91,7 +91,7 @@ def measure(
     bits = id_bits(corpus)
     keep = keep or _fits(patterns.counts)
     sizes, kept = [np.zeros((0, 5), np.int64)], []
-    batches = list(_batches(patterns, 2 ** (62 - 2 * bits)))
+    batches = list(in_batches(patterns, 2 ** (62 - 2 * bits)))
     with bar(progress and len(batches) > 1, "Measuring patterns", len(batches), "pass") as done:
         for batch in batches:
             arcs = tally(corpus, numbered_arcs, roles, Lookup.of(batch.keys), bits, client=client)
@@ -115,7 +115,8 @@ def id_bits(corpus: Corpus) -> int:
     return corpus.n_types.bit_length()
 
 
-def _batches(patterns: Tally, most: int) -> Iterator[Tally]:
+def in_batches(patterns: Tally, most: int) -> Iterator[Tally]:
+    """Runs of at most `most` patterns, whose arcs can be in memory together."""
     before = np.concatenate([[0], np.cumsum(patterns.counts)])
     # The commonest pattern must fit in any case. Batches as large keep the passes few in any text.
     room, start = patterns.counts.max(initial=BATCH_INSTANCES), 0

@@ -14,7 +14,7 @@ from wordcat_lab.evaluation.members import NothingToScore
 from wordcat_lab.evaluation.replication.claims import Claim, verdict
 from wordcat_lab.patterns import SymmetricCategories, select
 from wordcat_lab.patterns.instances import Thresholds, arc_ends
-from wordcat_lab.patterns.measures import BATCH_INSTANCES
+from wordcat_lab.patterns.measures import in_batches
 from wordcat_lab.patterns.survey import Survey
 
 # A pattern is one-way if hardly any pair that recurs in it ever swaps places [choice]. Unlike M1
@@ -68,9 +68,8 @@ def _arcs(found: SymmetricCategories, cache: Cache) -> Iterator[Tally]:
     survey = Survey(found.require_corpus(), thresholds, cache)
     known = survey.candidates(found.parameters["tp"])
     patterns = Tally(found.pattern_keys, found.patterns["count"].to_numpy(np.int64))
-    batches = np.cumsum(patterns.counts) // BATCH_INSTANCES
-    for batch in np.unique(batches):
-        yield from survey.arcs(patterns[batches == batch], known).parts()
+    for batch in in_batches(patterns, len(patterns)):
+        yield from survey.arcs(batch, known).parts()
 
 
 def pair_scores(pairs: dict[str, list[list[str]]], gold: Gold | str | None) -> pd.DataFrame:
