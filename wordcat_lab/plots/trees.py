@@ -75,14 +75,14 @@ def dendrogram(
     grows, ax = ax is None, canvas(ax, (WIDTH, 4))
     figure = finish(ax)
     width, height = ax.bbox.width / figure.dpi, ax.bbox.height / figure.dpi
-    if grows:
-        figure.set_figwidth(NARROW if top.size <= min(rows, ROW_A_WORD) else WIDTH)
-        width = figure.get_figwidth() - 0.2
-    else:
+    if not grows:
         rows, lines = min(rows, max(1, int(height / LINE))), 1
     shown = _open(top, rows)
 
-    lowest = min(node.height for node in shown)
+    lowest = min(node.height for node in shown)  # 0 if each row is a word
+    if grows:
+        figure.set_figwidth(WIDTH if lowest else NARROW)
+        width = figure.get_figwidth() - 0.2
     step = min(LEVEL_WIDTH, TREE_SHARE * width / max(top.height - lowest, 1))
     places = {h: 0.15 + step * (top.height - h) for h in range(lowest, top.height + 1)}
     start = places[lowest] + (NUMBERS if lowest else 0.1)
