@@ -8,8 +8,9 @@ from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
 import wordcat_lab as wl
+from benchmarks.measuring import fastest
 
-N_WORDS, REPEATS = 2000, 3
+N_WORDS = 2000
 
 
 def by_scipy(vectors: wl.bigrams.Vectors) -> tuple[np.ndarray, float]:
@@ -26,16 +27,6 @@ def by_scipy(vectors: wl.bigrams.Vectors) -> tuple[np.ndarray, float]:
     return total, seconds
 
 
-def fastest(corpus: wl.Corpus, method: str) -> float:
-    """Seconds from tokens to the root, with nothing cached."""
-    times = []
-    for _ in range(REPEATS):
-        start = perf_counter()
-        wl.bigram_hierarchy(corpus, n_words=N_WORDS, method=method)
-        times.append(perf_counter() - start)
-    return min(times)
-
-
 def main(source: str = "english-novels") -> None:
     corpus = wl.load_corpus(source)
     tree = wl.bigram_hierarchy(corpus, n_words=N_WORDS)  # compiles
@@ -44,7 +35,7 @@ def main(source: str = "english-novels") -> None:
     print("| `bigram_hierarchy` | all levels | `cdist`, level 1 | ratio | target |")
     print("|---|---|---|---|---|")
     for method, target in {"fuzzy": "5 times", "greedy": "none"}.items():
-        seconds = fastest(corpus, method)
+        seconds = fastest(wl.bigram_hierarchy, corpus, n_words=N_WORDS, method=method)
         print(
             f"| {len(tree.levels):,} words, `combined`, {method} | {seconds:.2f} s | "
             f"{baseline:.1f} s | {baseline / seconds:.1f} times | {target} |",
